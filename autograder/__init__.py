@@ -1,0 +1,1 @@
+"""The staff side of rlcourse: build, intake, sandbox, grade, report."""

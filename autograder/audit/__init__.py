@@ -1,0 +1,1 @@
+"""Proves that the tests of an assignment are fair and sharp."""

@@ -1,0 +1,1 @@
+"""Turns an assignment into what students, Gradescope and staff receive."""

@@ -1,0 +1,1 @@
+"""A course on disk: its settings, assignments, solutions and known mistakes."""

@@ -1,0 +1,1 @@
+"""Runs the tests on a submission and records the result."""

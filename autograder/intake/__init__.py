@@ -1,0 +1,1 @@
+"""Reads what students and learning management systems hand over."""

@@ -1,0 +1,1 @@
+"""The checker that students receive. It holds no answers."""

@@ -1,0 +1,32 @@
+"""The one record behind every report of an exercise."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+Status = Literal["passed", "failed", "not started"]
+
+
+@dataclass
+class Mark:
+    """How an exercise did on its public tests, or on its hidden ones."""
+
+    exercise: str
+    hidden: bool
+    score: float
+    max_score: float
+    status: Status
+    tests: list[tuple[str, bool]] = field(default_factory=list)  # each title, and if it passed
+    feedback: str = ""  # plain text for a fixed-width font; it may quote the student's output
+    mistake: str | None = None  # the name of the catalogued mistake that the outputs match
+    misunderstanding: str | None = None  # that mistake in words: "adds up n rewards and stops"
+
+
+def total(points: Iterable[float]) -> float:
+    """Add as on paper: ten times 0.1 is exactly 1."""
+    return float(sum(Decimal(str(each)) for each in points))
+
+
+def show_points(points: float) -> str:
+    return f"{points:.10g}"

@@ -1,0 +1,18 @@
+"""A student's code as plain text, whatever form it was handed in."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Source:
+    """A whole script, or one code cell of a notebook, in plain Python."""
+
+    label: str  # as messages name it: "n_step.py" or "n_step.ipynb, cell 7"
+    text: str
+
+
+@dataclass(frozen=True)
+class Program:
+    sources: tuple[Source, ...]
+    # The student's own importable modules: relative POSIX path -> text.
+    helpers: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,80 @@
+"""An environment, an action chooser and a coin that follow a script.
+
+The chooser and the coin depend only on the values they are shown and on how many steps the
+environment has taken. So no result depends on how often a learner calls them.
+"""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+# Values this close count as tied, so that rounding never decides the greedy action.
+TIE = 1.37e-8
+
+
+@dataclass
+class ScriptedEnv:
+    """Plays one episode through `states` and `rewards`, whichever actions are taken."""
+
+    states: Sequence[int]
+    rewards: Sequence[float]
+    terminated: bool
+    n_states: int
+    n_actions: int
+    n_legal: Sequence[int]  # for each state; its legal actions are 0..n_legal[state] - 1
+    taken: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.rewards)
+
+    def reset(self, *, seed: int | None = None) -> tuple[int, dict[str, Any]]:
+        if self.taken:
+            raise RuntimeError("reset() was called again, but this function runs one episode")
+        return self.states[0], {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        t = len(self.taken)
+        if t == len(self):
+            how = "terminated" if self.terminated else "was cut off (truncated)"
+            raise RuntimeError(f"step() was called after the episode {how}")
+        if not 0 <= operator.index(action) < self.n_legal[self.states[t]]:
+            raise ValueError(f"action {action} is not legal in state {self.states[t]}")
+        self.taken.append(int(action))
+        last = t + 1 == len(self)
+        terminated, truncated = last and self.terminated, last and not self.terminated
+        return self.states[t + 1], self.rewards[t], terminated, truncated, {}
+
+    def prefix(self, steps: int) -> "ScriptedEnv":
+        """The same script, cut off after `steps` steps."""
+        if steps >= len(self):
+            return self
+        states, rewards = self.states[: steps + 1], self.rewards[:steps]
+        return replace(self, states=states, rewards=rewards, terminated=False, taken=[])
+
+
+@dataclass
+class ScriptedChooser:
+    """`choose_action(q)`: A_t is `script[t]`, or the first best action where that is None."""
+
+    env: ScriptedEnv
+    script: Sequence[int | None]  # for t = 0..T
+
+    def __call__(self, q: Sequence[float]) -> int:
+        t = len(self.env.taken)
+        scripted = self.script[t]
+        if scripted is not None:
+            return scripted % len(q)
+        best = max(q)
+        return next((action for action, value in enumerate(q) if value >= best - TIE), 0)
+
+
+@dataclass
+class ScriptedCoin:
+    """`flip()`: the same side on every call, until the environment next steps."""
+
+    env: ScriptedEnv
+    script: Sequence[bool]  # indexed by the number of steps taken, 0..T
+
+    def __call__(self) -> bool:
+        return self.script[len(self.env.taken)]
