@@ -1,0 +1,119 @@
+"""One view of a folder and of a zip, with junk left out. Nothing is extracted."""
+
+import lzma
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+Kind = Literal["file", "folder", "link"]  # a link is anything else, and is never opened
+
+# What reading a damaged zip or an unreadable file can raise.
+READ_ERRORS = (
+    OSError,
+    EOFError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
+# Names that start with a dot are junk too: .git, .ipynb_checkpoints, .DS_Store, .OTTER_LOG, ...
+_JUNK = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+# Only an environment's own parts are junk, because `python -m venv .` puts them beside the work.
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
+    *("bin", "dlls", "etc", "include", "lib", "lib64", "library", "libs", "man", "pkgs"),
+    *("sbin", "scripts", "share", "ssl", "tools"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class OnDisk:
+    path: Path
+    kind: Kind
+    size: int
+
+    @classmethod
+    def at(cls, path: Path) -> "OnDisk":
+        status = path.lstat()
+        mode = status.st_mode
+        kind: Kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "link"
+        return cls(path, kind, status.st_size)
+
+    def children(self) -> "dict[str, Node]":
+        return _without_junk({printable(p.name): OnDisk.at(p) for p in self.path.iterdir()})
+
+    def open(self) -> IO[bytes]:
+        return self.path.open("rb")
+
+
+@dataclass(frozen=True, slots=True)
+class InZip:
+    archive: Callable[[], zipfile.ZipFile]
+    kind: Kind
+    members: list[zipfile.ZipInfo]  # the file itself, or all that lies below a folder
+    depth: int = 0
+
+    @classmethod
+    def root(cls, archive: Callable[[], zipfile.ZipFile]) -> "InZip":
+        # Of two members with one name the later wins, but never one that tries to climb out.
+        members = sorted(archive().infolist(), key=lambda info: "../" not in info.filename)
+        return cls(archive, "folder", members)
+
+    @property
+    def size(self) -> int:
+        return self.members[0].file_size
+
+    def children(self) -> "dict[str, Node]":
+        files: dict[str, Node] = {}
+        folders: dict[str, list[zipfile.ZipInfo]] = {}
+        for info in self.members:
+            path = info.filename.replace("\\", "/")  # as older Windows tools write it
+            parts = [part for part in path.split("/") if part not in ("", ".", "..")][self.depth :]
+            if len(parts) > 1 or (parts and path.endswith("/")):
+                folders.setdefault(parts[0], []).append(info)
+            elif parts:
+                kind: Kind = "link" if stat.S_ISLNK(info.external_attr >> 16) else "file"
+                files[parts[0]] = InZip(self.archive, kind, [info])
+        for name, members in folders.items():
+            files.setdefault(name, InZip(self.archive, "folder", members, self.depth + 1))
+        return _without_junk(files)
+
+    def open(self) -> IO[bytes]:
+        info = self.members[0]
+        if info.flag_bits & 1:
+            raise ValueError("it is encrypted with a password")
+        # zipfile cannot bound what the other methods unpack to.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("it is compressed by a method other than the usual Deflate")
+        return self.archive().open(info)
+
+
+Node = OnDisk | InZip
+
+
+def printable(name: str) -> str:
+    """A name from the file system, where it may hold bytes that are not text."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def reason(error: Exception) -> str:
+    """Why one of READ_ERRORS was raised, with no path of this machine."""
+    if isinstance(error, PermissionError):
+        return "permission to read it was denied"
+    plain = type(error) is ValueError and str(error).startswith("it is ")
+    return str(error) if plain else "it is damaged or incomplete"
+
+
+def _without_junk(nodes: dict[str, Node]) -> dict[str, Node]:
+    junk = _JUNK | _ENVIRONMENT_PARTS if _ENVIRONMENT_MARKS & nodes.keys() else _JUNK
+    return {
+        name: nodes[name]
+        for name in sorted(nodes)
+        if not name.startswith(".") and name.lower() not in junk
+    }
