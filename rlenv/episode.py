@@ -18,6 +18,20 @@ class Episode:
     rewards: Sequence[float]
     terminated: bool = True
 
+    def __post_init__(self) -> None:
+        steps = len(self.rewards)
+        if len(self.states) != steps + 1:
+            raise ValueError(
+                f"an episode with {steps} rewards has {steps + 1} states (S_0 to S_T), "
+                f"not {len(self.states)}"
+            )
+        if len(self.actions) != steps and (self.terminated or len(self.actions) != steps + 1):
+            allowed = steps if self.terminated else f"{steps} or {steps + 1}"
+            raise ValueError(
+                f"{'a terminated' if self.terminated else 'a cut-off'} episode with {steps} "
+                f"rewards has {allowed} actions, not {len(self.actions)}"
+            )
+
     def __len__(self) -> int:
         """T, the number of steps."""
         return len(self.rewards)

@@ -1,0 +1,96 @@
+"""To and from Gymnasium, which is imported only by `to_gymnasium`."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rlenv.aliases import Env, Step
+from rlenv.envs.tabular import STEP_LIMIT, TabularEnv, reachable
+
+if TYPE_CHECKING:
+    import gymnasium
+
+AMBIGUOUS_END = (
+    "reaching state {} sometimes ends the episode and sometimes does not, "
+    "so it cannot be a terminal state with value 0"
+)
+
+
+def from_gymnasium(env: Any) -> TabularEnv:
+    """The table of a Gymnasium environment that has one: FrozenLake, Taxi or CliffWalking.
+
+    Only the table, the start distribution and the step limit carry over, not what wrappers add.
+    """
+    inner = getattr(env, "unwrapped", env)
+    if not hasattr(inner, "P") or not hasattr(inner, "initial_state_distrib"):
+        raise ValueError(f"{env} has no transition table (P and initial_state_distrib)")
+    rows = [
+        (state, action, *outcome)
+        for state, actions in inner.P.items()
+        for action, outcomes in actions.items()
+        for outcome in outcomes
+        if outcome[0] > 0
+    ]
+    sources, _, _, targets, _, ends = map(np.array, zip(*rows, strict=True))
+    table = TabularEnv.from_transitions(
+        [row[:5] for row in rows],
+        terminal=targets[ends],
+        start=inner.initial_state_distrib,
+        max_steps=_step_limit(env),
+    )
+    # Taxi's table disagrees with itself, but only in states that no episode reaches.
+    visited = reachable(table.start > 0, sources[~ends], targets[~ends])
+    if (visited & table.terminal).any():
+        raise ValueError(AMBIGUOUS_END.format(np.argmax(visited & table.terminal)))
+    return table
+
+
+def to_gymnasium(env: TabularEnv) -> "gymnasium.Env[Any, Any]":
+    """A `gymnasium.Env` that plays a copy of `env`."""
+    try:
+        from rlenv.envs.gymnasium_env import GymnasiumEnv
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError("to_gymnasium needs Gymnasium: pip install gymnasium") from error
+    return GymnasiumEnv(env)
+
+
+def as_env(env: Any) -> Env:
+    """`env` as learners expect it, whether it is one of ours or a discrete Gymnasium one."""
+    ready: Env = env if hasattr(env, "n_legal") else _Discrete(env)
+    return ready
+
+
+class _Discrete:
+    """Steps a Gymnasium environment itself, so it needs no table and its wrappers apply."""
+
+    def __init__(self, env: Any) -> None:
+        spaces = [getattr(env, name, None) for name in ("observation_space", "action_space")]
+        if any(getattr(space, "start", None) != 0 or not hasattr(space, "n") for space in spaces):
+            raise ValueError(
+                "env must be a TabularEnv, or a Gymnasium environment whose observations and "
+                f"actions are Discrete and start at 0, not {env!r}"
+            )
+        self.n_states, self.n_actions = int(env.observation_space.n), int(env.action_space.n)
+        self.n_legal = (self.n_actions,) * self.n_states
+        self._env, self._limit, self._steps = env, _step_limit(env), 0
+        self._is_terminal: dict[int, bool] = {}
+
+    def reset(self, *, seed: int | None = None) -> tuple[int, dict[str, Any]]:
+        state, info = self._env.reset(seed=seed)
+        self._steps = 0
+        return self._arrive(int(state), False), info
+
+    def step(self, action: int) -> Step:
+        state, reward, ended, truncated, info = self._env.step(int(action))
+        self._steps += 1
+        truncated = not ended and bool(truncated or self._steps == self._limit)
+        return self._arrive(int(state), bool(ended)), float(reward), bool(ended), truncated, info
+
+    def _arrive(self, state: int, terminated: bool) -> int:
+        if self._is_terminal.setdefault(state, terminated) != terminated:
+            raise ValueError(AMBIGUOUS_END.format(state))
+        return state
+
+
+def _step_limit(env: Any) -> int:
+    return getattr(getattr(env, "spec", None), "max_episode_steps", None) or STEP_LIMIT
