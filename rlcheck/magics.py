@@ -9,29 +9,28 @@ from typing import Any
 # These run their cell as Python. Any other, such as %%bash, holds no answer.
 _WRAPPERS = {"%%time", "%%timeit", "%%capture", "%%prun", "%%debug", "%%memit"}
 _SHELL = "get_ipython()."
-# IPython reads a cell again for each magic in it. This bounds the characters read in a notebook.
+# IPython reads a cell again for each magic in it. This bounds the characters read in all.
 _MOST_READ = 2_000_000
 
 
 class Magics:
-    """Transforms the cells of one notebook."""
+    """Transforms the cells of one submission."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self) -> None:
         self._read = 0
 
-    def to_python(self, cell: str) -> str:
+    def to_python(self, name: str, cell: str) -> str:
         """Timed code is kept; other magics and shell commands do nothing."""
         from IPython.core import inputtransformer2  # slow, and most cells never need it
 
         ipython: Any = inputtransformer2
         manager = ipython.TransformerManager()
-        lines = io.StringIO(cell.removesuffix("\n") + "\n").readlines()
+        lines = _split(cell.removesuffix("\n") + "\n")
         length = len(lines)
         while True:
-            self._count(lines)
+            self._count(name, lines)
             for clean_up in manager.cleanup_transforms:
-                lines = clean_up(lines)
+                lines = _split("".join(clean_up(lines)))
             if not lines or not lines[0].startswith("%%"):
                 break
             if lines[0].split()[0] not in _WRAPPERS:
@@ -40,24 +39,35 @@ class Magics:
         lines = ["\n"] * (length - len(lines)) + lines
 
         while True:
-            self._count(lines)
+            self._count(name, lines)
             try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    changed, after = manager.do_one_token_transform(lines)
+                after = _transform_one(manager, lines)
             except (SyntaxError, tokenize.TokenError, ValueError, LookupError, AssertionError):
-                break  # it is not IPython either, and the loader will name the line
-            if not changed or after == lines:
-                break
-            at = next(i for i, pair in enumerate(zip(lines, after)) if pair[0] != pair[1])  # noqa: B905
-            joined = ["\n"] * (len(lines) - len(after))  # lines continued with a backslash
-            lines = [*after[:at], _without_shell(after[at]), *joined, *after[at + 1 :]]
-        return "".join(lines)
+                after = lines  # it is not IPython either, and the loader will name the line
+            if after == lines:
+                return "".join(lines)
+            lines = after
 
-    def _count(self, lines: list[str]) -> None:
+    def _count(self, name: str, lines: list[str]) -> None:
         self._read += sum(map(len, lines))
         if self._read > _MOST_READ:
-            raise ValueError(f"{self._name} has too many % and ! lines to read. Remove most.")
+            raise ValueError(f"{name} has too many % and ! lines to read. Remove most.")
+
+
+def _split(text: str) -> list[str]:
+    """As Python counts lines. str.splitlines also breaks at form feeds and the like."""
+    return io.StringIO(text).readlines()
+
+
+def _transform_one(manager: Any, lines: list[str]) -> list[str]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        _, after = manager.do_one_token_transform(lines)
+    for at, (old, new) in enumerate(zip(lines, after, strict=False)):
+        if old != new:
+            joined = ["\n"] * (len(lines) - len(after))  # lines continued with a backslash
+            return [*after[:at], _without_shell(new), *joined, *after[at + 1 :]]
+    return lines
 
 
 def _without_shell(line: str) -> str:

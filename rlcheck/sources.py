@@ -38,15 +38,16 @@ def is_notebook(name: str) -> bool:
     return name.lower().endswith(".ipynb")
 
 
-def read_sources(name: str, content: bytes) -> tuple[Source, ...]:
+def read_sources(name: str, content: bytes, magics: Magics | None = None) -> tuple[Source, ...]:
     """A script, or each code cell of a notebook. Raises ValueError with words for the student.
 
-    A syntax error is not raised here: the loader reports it with its line.
+    A syntax error is not raised here: the loader reports it with its line. Files that share
+    one `magics` share its limit.
     """
     if not content.removeprefix(b"\xef\xbb\xbf").strip():
         raise ValueError(f"{name} is empty. Save your work, and hand in the saved file.")
     if is_notebook(name):
-        return tuple(_read_notebook(name, content))
+        return tuple(_read_notebook(name, content, magics or Magics()))
     text = decode_script(name, content)
     if _MERGE_MARKER.search(text) and not facts_of(text).parses:
         raise _unmerged(name, text)
@@ -144,13 +145,12 @@ def _salvage(text: str, exercises: Collection[str]) -> Iterator[tuple[str, State
         yield head[1], "stub" if stub else "written"
 
 
-def _read_notebook(name: str, content: bytes) -> Iterator[Source]:
+def _read_notebook(name: str, content: bytes, magics: Magics) -> Iterator[Source]:
     cells = _code_cells(name, content)
     _check_size(name, sum(map(len, cells.values())))
-    magics = Magics(name)
     for number, cell in cells.items():
         text = _storable(cell).replace("\r\n", "\n").replace("\r", "\n")
-        plain = text if facts_of(text).parses else magics.to_python(text)
+        plain = text if facts_of(text).parses else magics.to_python(name, text)
         yield Source(f"{name}, cell {number}", plain)
 
 

@@ -68,7 +68,7 @@ class _Records:
         self._anchors: dict[str, Any] = {}
         self._events: Iterator[Any] = yaml.parse(self, Loader=yaml.CSafeLoader)
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = -1, /) -> bytes:
         """For libyaml. Exports may have a stray end-of-document line, which becomes a comment."""
         return _DOCUMENT_END.sub(b"#", self._stream.read(size) + self._stream.readline())
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from rlcheck.program import Source
 from rlcheck.sources import facts_of
@@ -20,7 +20,7 @@ _PROVIDED = {
 class Modules:
     """The scripts of one submission, as `import` would look for them."""
 
-    def __init__(self, scripts: Mapping[str, object]) -> None:
+    def __init__(self, scripts: set[str]) -> None:
         self._scripts = scripts
         self._by_name: dict[str, list[str]] = {}
         for path in scripts:

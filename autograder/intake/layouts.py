@@ -13,12 +13,13 @@ from autograder.intake.files import is_code, is_zip
 from autograder.intake.people import Person
 from autograder.intake.tree import Node
 
-_CANVAS = re.compile(r"(?P<name>\w*?)_(?P<late>(?:LATE|late)_)?(?P<ids>(?:\d+_){2,})(?P<file>.+)")
-_CANVAS_TEXT = re.compile(
-    r"(?P<name>\w*?)_(?P<late>(?:LATE|late)_)?(?P<user>\d+)_(?P<file>(?:text|link)\.html)"
-)
+# Canvas keeps combining accents, which \w does not match.
+_CANVAS_NAME = r"(?P<name>[\w\x80-\U0010ffff]*?)_(?P<late>(?:LATE|late)_)?"
+_CANVAS = re.compile(_CANVAS_NAME + r"(?P<ids>(?:\d+_){2,})(?P<file>.+)")
+_CANVAS_TEXT = re.compile(_CANVAS_NAME + r"(?P<user>\d+)_(?P<file>(?:text|link)\.html)")
 _CANVAS_ANONYMOUS = re.compile(
-    r"(?P<late>(?:LATE|late)_)?(?P<name>anon)_(?P<user>[^\W_]+)_(?:\d+_)?(?P<file>.+)"
+    r"(?P<late>(?:LATE|late)_)?(?P<name>anon)_(?P<user>[^\W_]+)_"
+    r"(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
 _CANVAS_REPEAT = re.compile(r"-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 _MOODLE = re.compile(r"(?P<name>.*?)_+(?:(?P<id>\d+)_)?assignsubmission_[a-z]+(?:_(?P<file>.*))?")

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from autograder.intake.files import NOT_READ, is_code
 from autograder.intake.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, Modules
+from rlcheck.magics import Magics
 from rlcheck.program import Program, Source
 from rlcheck.sources import (
     MOST_CODE,
@@ -79,14 +80,16 @@ class _Chooser:
         self.files = files
         self.wanted = wanted
         self.own = [path for path in sorted(files) if not _is_shipped(path, files)]
-        self.modules = Modules({path: None for path in self.own if path.endswith(".py")})
+        self.modules = Modules({path for path in self.own if path.endswith(".py")})
         self.notes = [path for path in self.own if NOT_READ in path][:MOST_LISTED]
         self.rejected: dict[str, str] = {}  # path -> why it cannot be graded
         self.texts: dict[str, str | None] = {}  # of helpers
         self.code_read = 0
+        self.magics = Magics()
 
     def choose(self) -> Submission:
-        found = [c for path in self.own if is_code(path) and (c := self._consider(path))]
+        likeliest_first = sorted(filter(is_code, self.own), key=lambda p: not self._is_exact(p))
+        found = [c for path in likeliest_first if (c := self._consider(path))]
         worked = [c for c in found if c.has_writing or (c.exact and c.begun)]
         imported = {path for c in worked for path in c.helpers.values() if path != c.path}
         worked = [c for c in worked if c.exact or c.path not in imported] or worked
@@ -114,12 +117,13 @@ class _Chooser:
 
     def _consider(self, path: str) -> _Candidate | None:
         try:
-            sources = read_sources(posixpath.basename(path), self.files[path])
+            sources = read_sources(posixpath.basename(path), self.files[path], self.magics)
         except ValueError as error:
+            self._spend(0 if is_notebook(path) else min(len(self.files[path]), MOST_CODE))
             if not path.endswith("__init__.py"):
                 self.rejected[path] = str(error)
             return None
-        self._spend(sources)
+        self._spend(sum(len(source.text) + 100 for source in sources))  # even empty cells cost
         exercises = self.wanted.exercises
         candidate = _Candidate(path, sources, self._is_exact(path), definitions(sources, exercises))
         if other := self._other_assignment(candidate):
@@ -152,7 +156,7 @@ class _Chooser:
                 continue
             candidate.helpers[relative] = path
             sources = (Source(relative, self._helper_text(path) or ""),)
-            self._spend(sources)
+            self._spend(len(sources[0].text) + 100)
             in_helpers |= begun(sources, self.wanted.exercises)
             waiting += self.modules.imported_by(sources, folder, posixpath.dirname(relative))
         last = {name: states[-1] for name, states in candidate.defined.items()}
@@ -171,8 +175,8 @@ class _Chooser:
                 self.texts[path] = None
         return self.texts[path]
 
-    def _spend(self, sources: Iterable[Source]) -> None:
-        self.code_read += sum(len(source.text) + 1 for source in sources)
+    def _spend(self, characters: int) -> None:
+        self.code_read += characters
         if self.code_read > MOST_CODE_IN_ALL:
             raise _TooMuchCode
 
@@ -202,11 +206,10 @@ class _Chooser:
         return Submission(chosen.path, program, self.notes, release_of(chosen.sources))
 
     def _explain_nothing(self, untouched: list[_Candidate]) -> None:
-        likeliest_first = sorted(self.rejected, key=lambda path: not self._is_exact(path))
-        self.notes += [self.rejected[path] for path in likeliest_first[:MOST_LISTED]]
+        self.notes += list(self.rejected.values())[:MOST_LISTED]
         if untouched:
             self.notes.append(
-                f"No exercise is begun in {_listing(c.path for c in untouched)}: this is the "
+                f"No exercise is begun in {_listing(c.path for c in untouched)}: each is as in the "
                 "untouched release. Save your work, and hand in the file that holds it."
             )
         elif not self.rejected:
@@ -220,6 +223,8 @@ class _Chooser:
 
 def _is_shipped(path: str, files: Mapping[str, bytes]) -> bool:
     *folders, name = path.split("/")
+    if folders[-1:] == ["tests"] and b"OK_FORMAT" in files[path]:  # Otter's test for an exercise
+        return True
     return name.removesuffix(".py") in SHIPPED_SCRIPTS or any(
         folder in SHIPPED_PACKAGES and "/".join([*folders[:end], "__init__.py"]) in files
         for end, folder in enumerate(folders, 1)

@@ -1,6 +1,6 @@
 """One view of a folder and of a zip, with junk left out. Nothing is extracted."""
 
-import lzma
+import re
 import stat
 import zipfile
 import zlib
@@ -20,9 +20,10 @@ READ_ERRORS = (
     RuntimeError,
     zipfile.BadZipFile,
     zlib.error,
-    lzma.LZMAError,
 )
-# Names that start with a dot are junk too: .git, .ipynb_checkpoints, .DS_Store, .OTTER_LOG, ...
+# .git, .ipynb_checkpoints, .DS_Store, .OTTER_LOG and so on; but ". Ravi" has no first name.
+_HIDDEN = re.compile(r"\.(?! )")
+_NO_STEP_DOWN = re.compile(r"(?<![^/])\.{0,2}/")  # "../", "./" or a spare "/"
 _JUNK = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 # Only an environment's own parts are junk, because `python -m venv .` puts them beside the work.
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -30,6 +31,10 @@ _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
     *("bin", "dlls", "etc", "include", "lib", "lib64", "library", "libs", "man", "pkgs"),
     *("sbin", "scripts", "share", "ssl", "tools"),
 }
+
+
+class _Unsupported(ValueError):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +68,8 @@ class InZip:
     def root(cls, archive: Callable[[], zipfile.ZipFile]) -> "InZip":
         # Of two members with one name the later wins, but never one that tries to climb out.
         members = sorted(archive().infolist(), key=lambda info: "../" not in info.filename)
+        for info in members:  # older Windows tools write backslashes
+            info.filename = _NO_STEP_DOWN.sub("", info.filename.replace("\\", "/"))
         return cls(archive, "folder", members)
 
     @property
@@ -73,13 +80,12 @@ class InZip:
         files: dict[str, Node] = {}
         folders: dict[str, list[zipfile.ZipInfo]] = {}
         for info in self.members:
-            path = info.filename.replace("\\", "/")  # as older Windows tools write it
-            parts = [part for part in path.split("/") if part not in ("", ".", "..")][self.depth :]
-            if len(parts) > 1 or (parts and path.endswith("/")):
-                folders.setdefault(parts[0], []).append(info)
-            elif parts:
+            name, *below = info.filename.split("/", self.depth + 1)[self.depth :]
+            if below:
+                folders.setdefault(name, []).append(info)
+            elif name:
                 kind: Kind = "link" if stat.S_ISLNK(info.external_attr >> 16) else "file"
-                files[parts[0]] = InZip(self.archive, kind, [info])
+                files[name] = InZip(self.archive, kind, [info])
         for name, members in folders.items():
             files.setdefault(name, InZip(self.archive, "folder", members, self.depth + 1))
         return _without_junk(files)
@@ -87,10 +93,10 @@ class InZip:
     def open(self) -> IO[bytes]:
         info = self.members[0]
         if info.flag_bits & 1:
-            raise ValueError("it is encrypted with a password")
+            raise _Unsupported("it is encrypted with a password")
         # zipfile cannot bound what the other methods unpack to.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("it is compressed by a method other than the usual Deflate")
+            raise _Unsupported("it is compressed by a method other than the usual Deflate")
         return self.archive().open(info)
 
 
@@ -104,10 +110,9 @@ def printable(name: str) -> str:
 
 def reason(error: Exception) -> str:
     """Why one of READ_ERRORS was raised, with no path of this machine."""
-    if isinstance(error, PermissionError):
-        return "permission to read it was denied"
-    plain = type(error) is ValueError and str(error).startswith("it is ")
-    return str(error) if plain else "it is damaged or incomplete"
+    if isinstance(error, OSError) and error.filename:
+        return str(error.strerror).lower()
+    return str(error) if isinstance(error, _Unsupported) else "it is damaged or incomplete"
 
 
 def _without_junk(nodes: dict[str, Node]) -> dict[str, Node]:
@@ -115,5 +120,5 @@ def _without_junk(nodes: dict[str, Node]) -> dict[str, Node]:
     return {
         name: nodes[name]
         for name in sorted(nodes)
-        if not name.startswith(".") and name.lower() not in junk
+        if not _HIDDEN.match(name) and name.lower() not in junk
     }
