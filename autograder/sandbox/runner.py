@@ -1,0 +1,199 @@
+"""Runs one submission, in as many processes as its failures call for."""
+
+from __future__ import annotations
+
+import pickle
+import signal
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.sandbox import wire
+from autograder.sandbox.process import Launcher, Process, failure
+from autograder.sandbox.watch import Allowance, Watch, out_of_memory
+from rlcheck.calls import Call, Outline, Reply
+from rlcheck.errors import StaffFault, Stopped
+from rlcheck.program import Program, Source
+
+if TYPE_CHECKING:
+    from autograder.course.limits import Limits
+
+LOADING_SHARE = 1 / 4  # of `total_seconds`, after which slow top-level code is left out
+HURRIED_SHARE = 1 / 10  # of `load_seconds`, which a statement may then take
+
+
+class WorkerBroke(Stopped):
+    """Our own code failed in the student's process. Either side may be to blame."""
+
+
+class ConfinedRunner:
+    """A `rlcheck.calls.Runner`."""
+
+    def __init__(
+        self, launcher: Launcher, program: Program, exercises: Collection[str], limits: Limits
+    ) -> None:
+        self._launcher, self._program, self._limits = launcher, program, limits
+        self._exercises = list(exercises)
+        self._watch = Watch(limits)
+        self._process: Process | None = None
+        self._called = False  # whether this process has been sent a call
+        self._outline: Outline | None = None
+        self._left_out: dict[str, str] = {}
+        self._unloadable: str | None = None
+        self._loading = Allowance(limits.total_seconds * LOADING_SHARE)
+        self._exercise = ""
+        self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(limits.cpu_seconds))
+        self._replied: Counter[str] = Counter()
+
+    def close(self) -> None:
+        self._watch.close()
+        self._end()
+
+    def outline(self) -> Outline:
+        if self._outline is None:
+            try:
+                self._outline = self._load()[1]
+            except Stopped as stop:
+                self._outline = Outline(notes=[str(stop)])
+        return self._outline
+
+    def begin(self, exercise: str, fresh: bool) -> None:
+        self._exercise = exercise
+        if self._process and self._called:
+            wanted = fresh or self._watch.has_leftovers()
+            if self._watch.broken or (wanted and not self._loading.complaint()):
+                self._end()
+
+    def run(self, calls: Sequence[Call]) -> list[Reply]:
+        self.outline()  # fixed before any call can influence it
+        allowance = self._allowances[self._exercise]
+        if reason := allowance.complaint() or self._watch.out_of_time():
+            raise Stopped(reason)
+        try:
+            return self._ask(self._process or self._load()[0], calls, allowance)
+        except WorkerBroke:
+            self._check_calls_arrive(calls)
+            raise
+
+    def _ask(self, process: Process, calls: Sequence[Call], allowance: Allowance) -> list[Reply]:
+        packed, limits, replies = [call.packed for call in calls], self._limits, []
+        self._called = True
+        with self._exchange(allowance):
+            _send(process, packed)
+            for _ in calls:
+                room = limits.reply_kb * 1024 - self._replied[self._exercise]
+                reply, size = wire.read_reply(process.replies, room, limits.output_characters)
+                self._replied[self._exercise] += size
+                if reply.error and wire.ran_out_of_memory(reply):
+                    raise Stopped(f"{out_of_memory(limits)}\n{reply.error.trace}".strip())
+                replies.append(reply)
+        return replies
+
+    def _check_calls_arrive(self, calls: Sequence[Call]) -> None:
+        """If the same calls break a process that holds no student's code, the fault is ours."""
+        empty = ConfinedRunner(self._launcher, Program((Source("", ""),)), (), self._limits)
+        try:
+            empty._ask(empty._load()[0], calls, Allowance(self._limits.cpu_seconds))
+        except WorkerBroke:
+            raise StaffFault(
+                f"The arguments for {calls[0].function} cannot be rebuilt in the sandbox. Pass "
+                "only plain data, arrays and objects from rlcheck or the students' part of rlenv."
+            ) from None
+        finally:
+            empty.close()
+
+    def _load(self) -> tuple[Process, Outline]:
+        """Load the program in a new process, again without each statement that stops it."""
+        while not (reason := self._unloadable or self._watch.out_of_time()):
+            process, before = self._start(), self._watch.total.used
+            place = None
+            try:
+                with self._exchange(self._statement_allowance()):
+                    while isinstance(message := wire.read_loading(process.replies), str):
+                        place = message
+                        self._watch.charge(self._statement_allowance())
+                return process, message
+            except Stopped as stop:
+                if place is None or place in self._left_out or len(self._left_out) >= 100:
+                    self._unloadable = f"Your file could not be loaded. {stop}"
+                else:
+                    self._left_out[place] = str(stop)
+            finally:
+                self._loading.computed += self._watch.total.used - before
+        raise Stopped(reason)
+
+    def _statement_allowance(self) -> Allowance:
+        share = HURRIED_SHARE if self._loading.complaint() else 1
+        return Allowance(self._limits.load_seconds * share)
+
+    def _start(self) -> Process:
+        process = self._process = self._launcher.start()
+        self._called, limits = False, self._limits
+        _write_helpers(self._program.helpers, process.scratch)
+        try:
+            self._watch.follow(process)
+            job = wire.Job(
+                Program(self._program.sources),
+                self._exercises,
+                self._left_out,
+                limits.output_characters,
+                self._watch.first.mapped_mb,
+                limits.memory_mb,
+                limits.total_seconds,
+            )
+            _send(process, tuple(job))
+            wire.read_loading(process.replies)  # READY: it is confined, and has proved so
+        except (EOFError, OSError):
+            self._end()
+            raise failure(self._launcher.workspace) from None
+        return process
+
+    @contextmanager
+    def _exchange(self, allowance: Allowance) -> Iterator[None]:
+        """Talk to the process. Whatever goes wrong ends it, and raises `Stopped`."""
+        watch = self._watch
+        watch.charge(allowance)
+        try:
+            yield
+            watch.charge(None)
+            if watch.broken:
+                raise Stopped(watch.broken)
+        except (EOFError, OSError):
+            code = self._end()
+            raise Stopped(watch.broken) if watch.broken else self._death(code) from None
+        except Stopped:
+            self._end()
+            raise
+
+    def _end(self) -> int:
+        process, self._process = self._process, None
+        self._watch.let_go()
+        return process.end() if process else 0
+
+    def _death(self, code: int) -> Stopped:
+        if code == wire.OUT_OF_MEMORY:
+            return Stopped(out_of_memory(self._limits))
+        if code == wire.BROKEN:
+            return WorkerBroke("Your code broke a part of Python that the tests rely on.")
+        if code >= 0:
+            return Stopped(f"Your code ended its process, as os._exit({code}) does.")
+        return Stopped(f"Your code crashed Python ({signal.strsignal(-code)}).")
+
+
+def _send(process: Process, request: object) -> None:
+    process.requests.write(pickle.dumps(request))
+    process.requests.flush()
+
+
+def _write_helpers(helpers: dict[str, str], scratch: Path) -> None:
+    for name, text in helpers.items():
+        # A name that this file system refuses cannot be imported either.
+        with suppress(OSError, ValueError):
+            path = (scratch / name).resolve()
+            if scratch in path.parents and path.suffix == ".py":
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(text, "utf-8", "replace", newline="")
+                for each in [path, *path.parents[: len(path.parents) - len(scratch.parts)]]:
+                    each.chmod(0o755)  # a jailed user must read it, whatever the umask
