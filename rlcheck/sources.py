@@ -19,7 +19,7 @@ from rlcheck.program import Source
 # Parsing takes hundreds of bytes of memory for each character. Saved outputs do not count.
 MOST_CODE = 1_000_000
 MOST_CELLS = 5_000
-_RELEASE = re.compile(r"^# rlcourse \S+, release (\w+)", re.MULTILINE)
+_RELEASE = re.compile(r"^#\s?rlcourse\s\S+,\srelease\s(\w+)", re.MULTILINE)
 _MERGE_MARKER = re.compile(r"^<{7}(?: |\r?$)", re.MULTILINE)
 
 State = Literal["stub", "written", "imported"]

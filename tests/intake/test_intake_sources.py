@@ -139,6 +139,7 @@ def test_a_syntax_error_begins_only_the_exercise_that_holds_it():
 
 def test_release():
     assert release_of([Source("a", "x"), Source("b", "# rlcourse 04-n, release 3fa9\n")]) == "3fa9"
+    assert release_of([Source("a", "# rlcourse\xa004-n,\xa0release\xa03fa9")]) == "3fa9"
     assert release_of([Source("a", DONE)]) is None
 
 
