@@ -19,7 +19,7 @@ EXAMPLE = '"2027-03-04 23:59:59"'
 class Penalty(Struct, frozen=True):
     days: int  # each day begun counts
     percent: float  # of the score earned, at most 100
-    due: datetime  # this student's own deadline
+    due: datetime | None = None  # this student's own deadline, where it is known
 
     def points(self, raw_score: float) -> float:
         """The points to take off, worked out as on paper."""
@@ -27,8 +27,8 @@ class Penalty(Struct, frozen=True):
 
     def __str__(self) -> str:
         days = "1 day" if self.days == 1 else f"{self.days} days"
-        due = f"{self.due:%Y-%m-%d %H:%M %Z}"
-        return f"{days} late (due {due}): {show_points(self.percent)}% is taken off"
+        due = f" (due {self.due:%Y-%m-%d %H:%M %Z})" if self.due else ""
+        return f"{days} late{due}: {show_points(self.percent)}% is taken off"
 
 
 class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
@@ -84,7 +84,7 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
         # Within one zone Python subtracts by the wall clock, so a 25-hour day is still one day.
         overdue = submitted_at.astimezone(deadline.tzinfo) - deadline - grace
         days = max(1, math.ceil(overdue / DAY))
-        return Penalty(days, float(min(100, Decimal(str(self.percent_per_day)) * days)), deadline)
+        return Penalty(days, min(100, float(Decimal(str(self.percent_per_day)) * days)), deadline)
 
 
 def comparable(text: str) -> str:

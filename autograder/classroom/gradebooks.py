@@ -1,0 +1,101 @@
+"""The instructor's own Canvas gradebook or Moodle worksheet, filled in."""
+
+import html
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import InputError
+from autograder.intake.roster import is_canvas, is_points_possible, members_of
+from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
+from autograder.report.standing import Concern, Outline, Standing
+from rlcheck.marks import show_points
+
+NOT_FILLED = "Left as it was in the gradebook"
+_CANVAS_ID = re.compile(r"\s*\(\d+\)$")
+
+
+@dataclass
+class Gradebook:
+    sheet: Sheet
+    canvas: bool  # or else Moodle
+    column: int  # where the grades go
+    maximum: float | None
+
+    def fill(self, outline: Outline, by_lms_id: dict[str | None, Standing]) -> list[Concern]:
+        """Write each final score into its row. Any other cell stays as it is."""
+        concerns = []
+        scale = (self.maximum or outline.max_score) / outline.max_score
+        if scale != 1:
+            maxima = f"{show_points(outline.max_score)} to {show_points(self.maximum or 0)}"
+            concerns.append(Concern("Scaled", self.sheet.path.name, f"from a maximum of {maxima}"))
+        comments = None if self.canvas else self.sheet.column("feedback comments")
+        unlocked = self.sheet.column("grade can be changed")
+        for row, member in members_of(self.sheet):
+            standing = by_lms_id.get(member.person.lms_id)
+            if standing is None or standing.score is None:
+                continue
+            student = standing.student
+            if reason := self._reason_to_leave(row, standing, unlocked):
+                concerns.append(Concern(NOT_FILLED, student.id, reason))
+                continue
+            grade = standing.score if scale == 1 else round(standing.score * scale, 2)
+            if not self.canvas and self.maximum and grade > self.maximum:
+                grade = self.maximum
+                concerns.append(
+                    Concern("Capped", student.id, "Moodle skips a grade above its maximum")
+                )
+            row.cells[self.column] = show_points(grade)
+            if comments is not None and student.manual.comment:
+                lines = student.manual.comment.splitlines()
+                row.cells[comments] = f"<p>{'<br>'.join(map(html.escape, lines))}</p>"
+        return concerns
+
+    def rows(self) -> list[list[str]]:
+        return [self.sheet.header, *(row.cells for row in self.sheet.rows)]
+
+    def _reason_to_leave(self, row: Row, standing: Standing, unlocked: int | None) -> str:
+        if standing.status == "to mark":
+            return "written answers are still to be marked"
+        if row.text(self.column).upper() in ("EX", "N/A"):
+            return "excused, or not given this assignment"
+        return "the grade is locked" if heading(row.text(unlocked)) == "no" else ""
+
+
+def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradebook:
+    sheet = read_sheet(
+        path,
+        lambda headings: is_canvas(headings) or "identifier" in headings,
+        'Canvas\'s "Student", "ID" and "Section", or Moodle\'s "Identifier" (in English)',
+    )
+    if is_canvas(set(map(heading, sheet.header))):
+        grades = _canvas_column(sheet, outline, column)
+        maxima = (row.number(grades) for row in sheet.rows if is_points_possible(row))
+        return Gradebook(sheet, True, grades, next(maxima, None))
+    grade, maximum = sheet.column("grade"), sheet.column("maximum grade")
+    if grade is None or maximum is None:
+        raise InputError(
+            f'{path} lacks a "Grade" or a "Maximum Grade" column. In Moodle, set the '
+            "assignment's grade type to Point and download the worksheet again."
+        )
+    return Gradebook(sheet, False, grade, next((row.number(maximum) for row in sheet.rows), None))
+
+
+def _canvas_column(sheet: Sheet, outline: Outline, wanted: str | None) -> int:
+    """Only a heading that names this assignment will do: any other holds other grades."""
+    titles = {at: title for at, title in enumerate(sheet.header) if _CANVAS_ID.search(title)}
+    names = {heading(name) for name in ([wanted] if wanted else [outline.name, outline.title])}
+    found = [
+        at
+        for at, title in enumerate(sheet.header)
+        if {heading(title), heading(_CANVAS_ID.sub("", title))} & names
+    ]
+    if not found and not wanted:  # such as "Homework 4: n-step methods (1234)"
+        found = [at for at, title in titles.items() if any(n in heading(title) for n in names)]
+    if len(found) != 1:
+        choices = ", ".join(f'"{title}"' for title in titles.values()) or "none yet"
+        raise InputError(
+            f'Cannot tell which column of {sheet.path} is "{wanted or outline.title}". '
+            f"Name it with --column. Its assignments: {choices}."
+        )
+    return found[0]

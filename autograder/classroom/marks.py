@@ -1,0 +1,99 @@
+"""The instructor's own file of marks and comments."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.errors import InputError
+from autograder.intake.roster import IDENTITY_HEADINGS, Member, Roster, members_of
+from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
+from autograder.report.standing import Manual, Outline, Student
+from rlcheck.marks import show_points
+
+COMMENT = ("comment", "comments", "feedback")
+FOR_STAFF_ONLY = ("notes", "group")
+
+
+def blank_marks(outline: Outline, students: list[Student]) -> Iterator[list[str]]:
+    columns = [*(name for name in outline.written if name in outline.points), "adjustment"]
+    yield ["student", "name", *columns, "comment"]
+    for student in students:
+        yield [student.id, student.person.name, *[""] * len(columns), ""]
+
+
+def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
+    """Give each student their row. A mark that cannot be placed is an error, never dropped."""
+    sheet = read_sheet(
+        path,
+        lambda headings: bool(headings & IDENTITY_HEADINGS) and len(headings) > 1,
+        'a "student" column and a column of marks',
+    )
+    _refuse_unknown_columns(sheet, outline)
+    questions = {name: sheet.column(name) for name in outline.written}
+    adjustment, comment = sheet.column("adjustment"), sheet.column(*COMMENT)
+    named = {row.place: member for row, member in members_of(sheet)}
+    by_id = {student.id: position for position, student in enumerate(students)}
+    roster = Roster(Member(each.person, each.id, each.group) for each in students)
+    marked_at: dict[int, str] = {}
+    for row in sheet.rows:
+        points = _written_points(row, questions, outline)
+        manual = Manual(points, row.number(adjustment) or 0, row.text(comment))
+        if manual == Manual():
+            continue
+        if abs(manual.adjustment) > outline.max_score:
+            raise InputError(
+                f"{row.place}: the adjustment, {row.text(adjustment)}, is more than the "
+                f"{show_points(outline.max_score)} points that the assignment is worth."
+            )
+        if row.place not in named:
+            raise InputError(f"{row.place} has a mark or a comment, but names no student.")
+        for position in _whose(row, named[row.place], by_id, roster):
+            student = students[position]
+            if position in marked_at and student.manual != manual:
+                raise InputError(
+                    f"{marked_at[position]} and {row.place} both mark {student.id}. Keep one row."
+                )
+            student.manual, marked_at[position] = manual, row.place
+
+
+def _refuse_unknown_columns(sheet: Sheet, outline: Outline) -> None:
+    wanted = [*outline.written, "adjustment", "comment"]
+    known = IDENTITY_HEADINGS | set(map(heading, (*wanted, *COMMENT, *FOR_STAFF_ONLY)))
+    for column, title in enumerate(sheet.header):
+        if heading(title) not in known and any(row.text(column) for row in sheet.rows):
+            raise InputError(
+                f'{sheet.path} has a column headed "{title}", which would be ignored. Marks go '
+                f'under {", ".join(wanted)}; anything for staff alone goes under "notes".'
+            )
+
+
+def _written_points(
+    row: Row, questions: dict[str, int | None], outline: Outline
+) -> dict[str, float]:
+    given = {name: row.number(column) for name, column in questions.items()}
+    points = {name: mark for name, mark in given.items() if mark is not None}
+    for name, mark in points.items():
+        if not 0 <= mark <= outline.written[name]:
+            raise InputError(
+                f"{row.place} gives {show_points(mark)} for {name}, which is worth "
+                f"{show_points(outline.written[name])}. Change the mark, or the question's "
+                'points in assignment.toml, or use the "adjustment" column.'
+            )
+    return points
+
+
+def _whose(row: Row, member: Member, by_id: dict[str, int], roster: Roster) -> list[int]:
+    """One student, or every member of a group."""
+    label = member.identities[0]
+    if label in by_id:
+        return [by_id[label]]
+    found = roster.find(replace(member, login=label))
+    if len(found) > 1:
+        names = " or ".join(roster.members[position].login for position in found[:5])
+        raise InputError(f'{row.place}: "{label}" could be {names}. Write one of these.')
+    if found := found or roster.group(label):
+        return found
+    raise InputError(
+        f'{row.place}: "{label}" is no student in this download or roster. Write them as the '
+        '"student" column of grades.csv does, or list them in a --roster.'
+    )

@@ -1,0 +1,155 @@
+"""Who is in the class, and which of them a name, an ID or a download's record means."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from autograder.course.deadlines import comparable
+from autograder.errors import InputError
+from autograder.intake.people import Person
+from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
+
+NAME = ("full name", "name", "student name")
+FIRST_NAME = ("first name", "given name", "forename")
+LAST_NAME = ("last name", "surname", "family name")
+EMAIL = ("email", "email address", "student email")
+SID = ("sid", "student id", "sis user id", "id number", "student number")
+LOGIN = ("login", "username", "sis login id", "login id", "netid")
+IDENTITY_HEADINGS = frozenset(
+    map(heading, (*NAME, *FIRST_NAME, *LAST_NAME, *EMAIL, *SID, *LOGIN, "student", "id"))
+)
+
+
+@dataclass(frozen=True)
+class Member:
+    person: Person
+    login: str = ""  # a user name, or the name of the student's folder
+    group: str = ""
+
+    @property
+    def identities(self) -> list[str]:
+        """Each way to name this student, the most useful first."""
+        person = self.person
+        known = (self.login, person.email, person.sid, person.name, person.lms_id)
+        return [identity for identity in known if identity]
+
+
+def read_roster(path: Path) -> list[Member]:
+    sheet = read_sheet(
+        path,
+        lambda headings: bool(headings & IDENTITY_HEADINGS),
+        'a column such as "name", "email" or "student id"',
+    )
+    members = list(dict.fromkeys(member for _, member in members_of(sheet)))
+    if not members:
+        raise InputError(f"{path} lists no students.")
+    return members
+
+
+def is_canvas(headings: set[str]) -> bool:
+    return {"id", "section"} <= headings and bool({"student", "lastname"} & headings)
+
+
+def is_points_possible(row: Row) -> bool:
+    return "points possible" in comparable(row.cells[0])
+
+
+def members_of(sheet: Sheet) -> Iterator[tuple[Row, Member]]:
+    """The students in a roster, a Canvas gradebook or a Moodle worksheet."""
+    canvas = is_canvas(set(map(heading, sheet.header)))
+    name, first, last = (sheet.column(*names) for names in (NAME, FIRST_NAME, LAST_NAME))
+    email, login, group = sheet.column(*EMAIL), sheet.column(*LOGIN), sheet.column("group", "team")
+    sid = sheet.column(*SID) if canvas else sheet.column(*SID, "id")
+    lms_id = sheet.column("id" if canvas else "identifier")
+    if name is None and last is None:
+        name = sheet.column("student")
+    elif login is None:
+        login = sheet.column("student")
+    for row in sheet.rows:
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", row.text(sid)):
+            raise InputError(
+                f"{row.place}: a spreadsheet program has shortened an ID to {row.text(sid)}. "
+                "Export the file again, and keep that column as text."
+            )
+        full_name = (
+            f"{row.text(first)} {row.text(last)}".strip() if name is None else row.text(name)
+        )
+        number = re.sub(r"(?i)^participant\s*", "", row.text(lms_id))
+        person = Person(full_name, row.text(email), row.text(sid), number)
+        member = Member(person, row.text(login), row.text(group))
+        if (number if canvas else member.identities) and not is_points_possible(row):
+            yield row, member
+
+
+class Roster:
+    """Finds members by their position in the list. An ID or an email counts before a name."""
+
+    def __init__(self, members: Iterable[Member]) -> None:
+        self.members = list(members)
+        self._index: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for position, member in enumerate(self.members):
+            for key in set(_keys(member)):
+                if key[1]:
+                    self._index[key].append(position)
+
+    def find(self, member: Member) -> list[int]:
+        """Everyone that this record could mean. One is a match; more are an ambiguity."""
+        person = member.person
+        labels = [comparable(label) for label in (member.login, person.sid, person.email)]
+        attempts = [
+            ("lms_id", person.lms_id),
+            ("sid", comparable(person.sid)),
+            ("email", comparable(person.email)),
+            *(("label", label) for label in labels),
+            *(("loose label", label.lstrip("0")) for label in labels),  # Excel drops the zeros
+            ("name", _letters(person.name)),
+            ("name", _letters(member.login)),
+            ("turned name", _letters(person.name)),
+            ("turned name", _letters(member.login)),
+        ]
+        for kind, text in attempts:
+            found = self._index.get((kind, text), [])
+            if "name" in kind:
+                found = [at for at in found if not _differ(person, self.members[at].person)]
+            if found:
+                return found
+        return []
+
+    def group(self, name: str) -> list[int]:
+        return self._index.get(("group", _letters(name)), [])
+
+
+def merged(first: Person, second: Person) -> Person:
+    return Person(*(a or b for a, b in zip(astuple(first), astuple(second), strict=True)))
+
+
+def _keys(member: Member) -> Iterator[tuple[str, str]]:
+    person = member.person
+    yield "lms_id", person.lms_id
+    yield "sid", comparable(person.sid)
+    yield "email", comparable(person.email)
+    yield "group", _letters(member.group)
+    for label in (member.login, person.email, person.sid):
+        yield "label", comparable(label)
+        yield "loose label", comparable(label).partition("@")[0].lstrip("0")
+    yield "loose label", person.lms_id
+    yield "name", _letters(person.name)
+    # Canvas writes Mary van Dyke as "vandykemary", and we cannot tell where a surname starts.
+    words = person.name.replace(",", " ").split()[:12]
+    for start in range(1, len(words)):
+        yield "turned name", _letters("".join(words[start:] + words[:start]))
+
+
+def _letters(name: str) -> str:
+    """Without accents, spaces or punctuation, which file names and keyboards lose."""
+    decomposed = unicodedata.normalize("NFKD", name)
+    return heading("".join(each for each in decomposed if not unicodedata.combining(each)))
+
+
+def _differ(one: Person, other: Person) -> bool:
+    """Whether two records with one name are known to be of different people."""
+    pairs = [(one.lms_id, other.lms_id), (one.sid, other.sid), (one.email, other.email)]
+    return any(a and b and comparable(a) != comparable(b) for a, b in pairs)

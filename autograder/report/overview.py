@@ -1,0 +1,74 @@
+"""A class at a glance: the figures that the report page and the CI summary share."""
+
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from autograder.report.standing import Concern, Mistake, Move, Outline, Standing
+
+BINS = 10
+
+
+class PassRate(NamedTuple):
+    exercise: str
+    points: float
+    mean: float
+    full_marks: int  # how many students
+
+
+@dataclass
+class Overview:
+    outline: Outline
+    standings: list[Standing]
+    concerns: list[Concern]
+    moves: list[Move]  # since the last finished run
+
+    @cached_property
+    def graded(self) -> list[Standing]:
+        return [each for each in self.standings if each.status not in ("missing", "staff fault")]
+
+    @cached_property
+    def scores(self) -> list[float]:
+        return [each.score or 0 for each in self.graded]
+
+    @property
+    def mean(self) -> float | None:
+        return round(statistics.fmean(self.scores), 2) if self.scores else None
+
+    @property
+    def median(self) -> float | None:
+        return round(statistics.median(self.scores), 2) if self.scores else None
+
+    @property
+    def histogram(self) -> list[int]:
+        """How many scores fall in each tenth of the maximum. The last holds full marks too."""
+        shares = (score / (self.outline.max_score or 1) for score in self.scores)
+        counts = Counter(min(BINS - 1, int(round(share * BINS, 9))) for share in shares)
+        return [counts[tenth] for tenth in range(BINS)]
+
+    @property
+    def pass_rates(self) -> list[PassRate]:
+        rates = []
+        for name, worth in self.outline.automatic.items():
+            earned = [each.points[name] for each in self.graded]
+            mean = round(statistics.fmean(earned or [0]), 2)
+            rates.append(PassRate(name, worth, mean, sum(each >= worth for each in earned)))
+        return rates
+
+    @property
+    def mistakes(self) -> list[tuple[Mistake, list[str]]]:
+        """Each named mistake and who made it, the most common first."""
+        makers = defaultdict(list)
+        for each in self.standings:
+            for mistake in each.mistakes:
+                makers[mistake].append(each.student.id)
+        return sorted(makers.items(), key=lambda pair: (-len(pair[1]), pair[0]))
+
+    @property
+    def concerns_by_kind(self) -> dict[str, list[Concern]]:
+        kinds = defaultdict(list)
+        for concern in self.concerns:
+            kinds[concern.kind].append(concern)
+        return dict(kinds)
