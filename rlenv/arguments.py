@@ -14,12 +14,16 @@ def whole_number(name: str, value: Any, least: int = 1) -> int:
     return int(value)
 
 
-def finite_array(name: str, value: Any) -> Table:
+def float_array(name: str, value: Any) -> Table:
     """`value` as an array of floats: the same object, if it is one already."""
     try:
-        array = np.asarray(value, dtype=float)
+        return np.asarray(value, dtype=float)
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a number or a rectangular array of numbers") from None
+
+
+def finite_array(name: str, value: Any) -> Table:
+    array = float_array(name, value)
     if not np.isfinite(array).all():
         raise ValueError(f"{name} must hold only finite numbers")
     return array

@@ -70,7 +70,7 @@ class TabularEnv:
         successors[ends] = ends[:, None, None]
         payments[ends] = 0
 
-        self.legal: Mask = _frozen(chances.any(axis=2))
+        self.legal: Mask = _frozen(np.count_nonzero(chances, axis=2) > 0)
         self.n_legal: tuple[int, ...] = _count_legal(self.legal)
         self.probabilities: Table = _frozen(distributions("probabilities", chances, self.legal))
         self.next_states: Integers = _frozen(successors)

@@ -18,6 +18,8 @@ from rlenv.reference.bandits import (
     thompson_action,
     ucb_scores,
 )
+from rlenv.reference.checks import checked
+from rlenv.reference.exact import exact_values
 from rlenv.reference.importance_sampling import (
     control_variate_samples,
     importance_ratio,
@@ -80,8 +82,11 @@ from rlenv.reference.tree_backup import (
     n_step_tree_backup,
     tree_backup_return,
 )
+from rlenv.reference.whole import run_control, run_prediction
+from rlenv.reference.whole_bandits import BanditRun, run_bandits
 
 __all__ = [
+    "BanditRun",
     "all_returns",
     "bandit_learner",
     "control_variate_samples",
@@ -92,6 +97,7 @@ __all__ = [
     "eligibility_update",
     "epsilon_greedy_action",
     "epsilon_greedy_probabilities",
+    "exact_values",
     "expected_sarsa",
     "expected_sarsa_target",
     "exponential_decay",
@@ -134,6 +140,9 @@ __all__ = [
     "random_action",
     "replacing_td_lambda",
     "rms_error",
+    "run_bandits",
+    "run_control",
+    "run_prediction",
     "sarsa",
     "softmax_probabilities",
     "td_lambda",
@@ -145,3 +154,7 @@ __all__ = [
     "value_iteration",
     "visit_times",
 ]
+
+# The whole learners check their own settings.
+for _name in set(__all__) - {"BanditRun", "run_bandits", "run_control", "run_prediction"}:
+    globals()[_name] = checked(globals()[_name])

@@ -45,8 +45,9 @@ def epsilon_greedy_probabilities(q: Table, epsilon: float) -> Table:
     several tie for best, that 1 - ε may be divided among them in any way. 0 <= ε <= 1.
     """
     best = q == q.max(axis=-1, keepdims=True)
-    greedy: Table = best / best.sum(axis=-1, keepdims=True)
-    return epsilon / q.shape[-1] + (1 - epsilon) * greedy
+    greedy = best / best.sum(axis=-1, keepdims=True)
+    probabilities: Table = epsilon / q.shape[-1] + (1 - epsilon) * greedy
+    return probabilities
 
 
 def linear_decay(start: float, end: float, decay_steps: int, t: int) -> float:

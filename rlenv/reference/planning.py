@@ -15,8 +15,7 @@ def q_from_v(env: TabularEnv, V: Table, gamma: float) -> Table:
     share a next state. V holds 0 for terminal states. Q is 0 for terminal states and for illegal
     actions, which the sum gives by itself.
     """
-    targets = env.rewards + gamma * V[env.next_states]
-    Q: Table = (env.probabilities * targets).sum(axis=2)
+    Q: Table = (env.probabilities * (env.rewards + gamma * V[env.next_states])).sum(axis=2)
     return Q
 
 

@@ -1,14 +1,12 @@
 """Q-learning, Expected SARSA and double Q-learning (S&B 6.5 to 6.7)."""
 
-import numpy as np
-
 from rlenv import Chooser, Coin, Env, Table
 from rlenv.reference.bandits import epsilon_greedy_probabilities
 
 
 def q_learning_target(reward: float, next_q: Table, gamma: float) -> float:
     """R + γ max_a Q(S', a), where next_q holds Q(S', a) for the legal actions of S'."""
-    best: float = max(next_q)
+    best: float = next_q[next_q.argmax()]
     return reward + gamma * best
 
 
@@ -72,7 +70,7 @@ def double_q_target(reward: float, select_q: Table, evaluate_q: Table, gamma: fl
     Both arrays hold values for the legal actions of the next state. If several actions tie in
     select_q, a* is the one with the lowest index.
     """
-    value: float = evaluate_q[np.argmax(select_q)]
+    value: float = evaluate_q[select_q.argmax()]
     return reward + gamma * value
 
 
