@@ -8,10 +8,8 @@ from typing import Any
 
 import click
 
-from autograder.errors import InputError
+from autograder.errors import STAFF_FAULT_STATUS, InputError
 from rlcheck.errors import StaffFault
-
-STAFF_FAULT_STATUS = 3
 
 
 class Commands(click.Group):

@@ -13,6 +13,7 @@ class Result:
     marks: list[Mark]  # for each exercise, a public one and a hidden one
     notes: list[str] = field(default_factory=list)  # safe to show before grades are published
     written: dict[str, str] = field(default_factory=dict)  # written question -> answer
+    code: str = ""  # what was graded, as plain Python
     fault: str | None = None  # ours or the instructor's: the scores then mean nothing
 
     @property

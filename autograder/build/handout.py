@@ -1,0 +1,59 @@
+"""Keeps a handout's points and closing section in step with the settings."""
+
+import re
+
+from autograder.build.templating import render
+from autograder.course.course import Course
+from autograder.course.edition import Edition
+from autograder.course.handout import Section, sections
+from rlcheck.marks import show_points, total
+
+START = "<!-- From here on, rlcourse sync writes this file. -->"
+POINTS = re.compile(r"( \([\d.]+ points?\)| \(no points\))?$", re.MULTILINE)
+
+
+def synced_handout(edition: Edition) -> str:
+    """The instructor's copy, which keeps the sections of dropped exercises."""
+    body = "".join(section.text for section in _sections(edition))
+    return f"{body.rstrip()}\n\n{START}\n\n{_hand_in(edition)}"
+
+
+def student_handout(edition: Edition, course: Course) -> str:
+    manifest = edition.manifest
+    kept = (each.text for each in _sections(edition) if each.exercise not in manifest.dropped)
+    heading, _, body = "".join(kept).strip().partition("\n")
+    facts = [course.title, f"release {manifest.version}"]
+    if due := course.late.deadlines.get(manifest.assignment):
+        facts.append(f"due {due:%A %Y-%m-%d at %H:%M %Z}")
+    return f"{heading}\n\n*{', '.join(facts)}*\n{body}\n\n{_hand_in(edition)}"
+
+
+def _sections(edition: Edition) -> list[Section]:
+    points = {exercise.name: exercise.points for exercise in edition.manifest.exercises}
+    return [
+        Section(POINTS.sub(_worth(points[each.exercise]), each.text, count=1), each.exercise)
+        if each.exercise in points
+        else each
+        for each in sections(edition.assignment.handout().partition(START)[0])
+    ]
+
+
+def _worth(points: float) -> str:
+    return f" ({show_points(points) if points else 'no'} point{'' if points == 1 else 's'})"
+
+
+def _hand_in(edition: Edition) -> str:
+    assignment, exercises = edition.assignment, edition.manifest.exercises
+    written = total(each.points for each in exercises if each.kind == "written")
+    return render(
+        "hand-in.md",
+        module=assignment.module,
+        first=exercises[0].name,
+        has_experiments=(assignment.folder / "experiment.py").exists(),
+        points=show_points(total(each.points for each in exercises)),
+        public=show_points(total(each.public_points for each in exercises)),
+        hidden=show_points(total(each.hidden_points for each in exercises)),
+        written=show_points(written) if written else "",
+        libraries=assignment.libraries,
+        seconds=f"{assignment.limits.cpu_seconds:g}",
+    )

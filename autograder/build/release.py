@@ -1,0 +1,44 @@
+"""Builds and proves one assignment's release."""
+
+from dataclasses import dataclass
+
+from autograder.build.contents import (
+    Files,
+    gradescope_files,
+    inside,
+    solution_files,
+    student_files,
+)
+from autograder.build.leaks import find_leaks
+from autograder.build.output import zipped
+from autograder.build.verification import find_problems
+from autograder.course.course import Course
+from autograder.grade.grader import Grader, own_code_confinement
+from rlcheck.errors import StaffFault
+from rlcheck.manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Release:
+    manifest: Manifest
+    files: Files
+
+
+def build_release(course: Course, name: str) -> Release:
+    """Raises `StaffFault`, with every reason, rather than return one that is unsound."""
+    with Grader(course, name, own_code_confinement()) as grader:
+        edition = grader.edition
+        student, solved = student_files(edition, course), solution_files(edition)
+        problems = [
+            *find_problems(grader, solved),
+            *find_leaks(student, edition, course, course.seed()),
+        ]
+    if problems:
+        listed = "".join(f"\n- {problem}" for problem in dict.fromkeys(problems))
+        raise StaffFault(f"{edition.assignment.name} was not released, because:{listed}")
+    zips = {
+        "student.zip": zipped(student),
+        "solution.zip": zipped(solved),
+        "gradescope.zip": zipped(gradescope_files(edition, course)),
+    }
+    return Release(edition.manifest, inside("student", student) | zips)

@@ -1,0 +1,42 @@
+"""What must hold before a release is written."""
+
+from collections.abc import Iterator
+
+from autograder.build.contents import Files
+from autograder.course.assignment import HANDOUT_FILE
+from autograder.course.handout import sections
+from autograder.grade.grader import Grader
+from rlcheck.key import digest
+from rlcheck.program import Program, Source
+
+
+def find_problems(grader: Grader, solved: Files) -> Iterator[str]:
+    edition = grader.edition
+    described = [section.exercise for section in sections(edition.assignment.handout())]
+    for name in edition.manifest.names:
+        if name not in described:
+            yield f"{HANDOUT_FILE} does not describe {name}. Add a heading: ### `{name}`: Title"
+
+    for name, content in solved.items():
+        if name.endswith((".py", ".ipynb")):
+            result = grader.grade({name: content})
+            if result.fault or not result.graded_file:
+                yield f"the solution, {name}, is not graded: {result.fault or result.notes}"
+                continue
+            for mark in result.marks:
+                if mark.status != "passed":
+                    details = "\n".join([*result.notes, mark.feedback])
+                    yield f"the solution fails {mark.exercise}:\n{details}"
+
+    # As a program, since intake would set an untouched stub aside without running a test.
+    stub = Program((Source("stub", edition.solution.stub().text()),))
+    for mark in grader.grade_program(stub).marks:
+        for title in (title for title, passed in mark.tests if passed):
+            yield f'the stub passes "{title}", a test of {mark.exercise}'
+
+    runs = [(test, test.run) for test in grader.suite.tests if test.run]
+    public = {digest(check.call) for test, run in runs if not test.hidden for check in run.checks}
+    for test, run in runs:
+        all_public = test.hidden and all(digest(check.call) in public for check in run.checks)
+        if all_public and test.exercise.kind == "code":
+            yield f"every case of {test.item.nodeid} is public. Add some that come from `draw`."

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from autograder.build.output import write_files
+from autograder.build.release import build_release
+from autograder.cli._options import assignments_argument, course_option
+from autograder.course.course import Course
+
+
+@click.command()
+@assignments_argument
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="releases",
+    show_default=True,
+    help="Each assignment gets a folder in this one.",
+)
+@course_option
+def command(names: tuple[str, ...], out: Path, course: Course) -> None:
+    """Build student.zip, gradescope.zip and solution.zip."""
+    for assignment in course.select(names):
+        release = build_release(course, assignment.name)
+        folder = out / assignment.name
+        for path in write_files(folder, release.files):
+            click.echo(f"Kept a file that had been changed, as {path}")
+        click.echo(f"{folder}: release {release.manifest.version}")
+    click.echo("Give students student.zip alone. The other zips hold the answers.")

@@ -1,0 +1,113 @@
+"""One assignment's folders and its `assignment.toml`."""
+
+import keyword
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from autograder.course.limits import Limits
+from autograder.course.settings import convert, read_text, read_toml
+from autograder.errors import InputError
+from rlcheck.manifest import Kind
+
+SETTINGS_FILE = "assignment.toml"
+HANDOUT_FILE = "README.md"
+ANSWERS_FILE = "answers.py"
+# A student's file of one of these names would hide something that their tests need.
+TAKEN_NAMES = {"conftest", "experiment", "numpy", "pytest", "rlcheck", "rlenv", "test_public"}
+
+Points = Annotated[float, Meta(ge=0, le=10_000)]
+
+
+class ExerciseSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str  # its key in [exercises]
+    points: Points = 0
+    kind: Kind = "code"
+    hint: str = ""  # shown when a failure matches no known mistake
+    explanation: str = ""  # of a question's answer; shown only with hidden feedback
+
+
+class _Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    exercises: dict[str, Any]
+    public_share: Annotated[float, Meta(ge=0, le=1)] = 0.3
+    given: list[str] = []  # helpers of the solution that students receive whole
+    libraries: list[str] = []
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    folder: Path
+    solution_folder: Path
+    title: str
+    exercises: list[ExerciseSettings]
+    public_share: float
+    given: list[str]
+    libraries: list[str]
+    limits: Limits
+
+    @property
+    def module(self) -> str:
+        return module_name(self.name)
+
+    @property
+    def names(self) -> list[str]:
+        return [exercise.name for exercise in self.exercises]
+
+    def handout(self) -> str:
+        return read_text(self.folder / HANDOUT_FILE)
+
+    def rubric(self) -> str:
+        """For the written questions, in Markdown."""
+        path = self.solution_folder / "rubric.md"
+        return read_text(path) if path.exists() else ""
+
+
+def module_name(assignment: str) -> str:
+    """04-n-step has n_step.py."""
+    module = re.sub(r"^\d+[-_]", "", assignment).replace("-", "_")
+    taken = module in TAKEN_NAMES | sys.stdlib_module_names or keyword.iskeyword(module)
+    if taken or not re.fullmatch(r"[A-Za-z]\w*", module, re.ASCII):
+        raise InputError(
+            f"An assignment cannot be called {assignment}, because {module}.py could not be "
+            "imported. Use a name such as 10-sarsa-lambda."
+        )
+    return module
+
+
+def read_assignment(root: Path, name: str) -> Assignment:
+    folder = root / "assignments" / name
+    path = folder / SETTINGS_FILE
+    settings = convert(read_toml(path), _Settings, path)
+    exercises = [_exercise(key, table, path) for key, table in settings.exercises.items()]
+    if not exercises:
+        raise InputError(f"{path}: exercises is empty. Add a line such as name = {{ points = 5 }}.")
+    return Assignment(
+        name,
+        folder,
+        root / "solutions" / name,
+        settings.title,
+        exercises,
+        settings.public_share,
+        settings.given,
+        settings.libraries,
+        settings.limits,
+    )
+
+
+def _exercise(name: str, table: object, path: Path) -> ExerciseSettings:
+    if not isinstance(table, dict) or not name.isidentifier() or "__" in name:
+        raise InputError(
+            f"{path}: exercises.{name}: write function_name = {{ points = 5 }}, with no double "
+            "underscore in the name. Other settings go above [exercises]."
+        )
+    exercise = convert(table | {"name": name}, ExerciseSettings, path, "exercises", name)
+    if "points" not in table and exercise.kind != "written":
+        raise InputError(f"{path}: exercises.{name}: points is missing. Add points = ...")
+    return exercise

@@ -1,0 +1,98 @@
+"""A course folder and its `course.toml`, or the built-in course where there is none."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct
+
+from autograder.course.assignment import SETTINGS_FILE, Assignment, read_assignment
+from autograder.course.deadlines import LatePolicy
+from autograder.course.kit import CONTENT, files_under
+from autograder.course.seed import PRIVATE_FOLDER, SEED_FILE, read_or_make_seed
+from autograder.course.settings import convert, read_toml, suggest
+from autograder.errors import InputError
+
+COURSE_FILE = "course.toml"
+
+
+class _Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str = "Tabular reinforcement learning"
+    assignments: list[str] | None = None  # None means every folder
+    late: LatePolicy = LatePolicy()
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path  # holds assignments/ and solutions/
+    home: Path  # holds the seed: the root, or the working folder for the built-in course
+    title: str
+    names: list[str]
+    late: LatePolicy
+
+    def seed(self) -> str:
+        return read_or_make_seed(self.home)
+
+    def assignment(self, name: str) -> Assignment:
+        name = Path(name).name  # as a shell completes it: assignments/04-n-step/
+        if name in self.names:
+            return read_assignment(self.root, name)
+        if name in _folders(self.root):
+            raise InputError(
+                f"{self.root / COURSE_FILE}: assignments does not list {name}. Add it."
+            )
+        raise InputError(f"There is no assignment {name}. {suggest(name, self.names)}")
+
+    def select(self, names: Sequence[str]) -> list[Assignment]:
+        """These assignments, or all of them."""
+        return [self.assignment(name) for name in dict.fromkeys(names or self.names)]
+
+    def exercises_beside(self, name: str) -> dict[str, tuple[str, ...]]:
+        """Those of each other assignment, to recognise a file handed in to the wrong one."""
+        others = {}
+        for other in self.names:
+            with contextlib.suppress(InputError):  # a draft must not stop this one's grading
+                if other != name:
+                    others[other] = tuple(self.assignment(other).names)
+        return others
+
+    def secrets(self) -> list[Path]:
+        return [self.root / "assignments", self.root / "solutions", self.home / PRIVATE_FOLDER]
+
+    def bundle(self, name: str) -> dict[str, bytes]:
+        """The files of a course folder that can grade this assignment anywhere."""
+        name = self.assignment(name).name
+        patterns = [COURSE_FILE, f"assignments/*/{SETTINGS_FILE}"]
+        for folder in (f"assignments/{name}", f"solutions/{name}"):
+            patterns += [f"{folder}/*.{suffix}" for suffix in ("py", "md", "toml")]
+        seed = f"{self.seed()}\n".encode()
+        return {COURSE_FILE: b""} | files_under(self.root, *patterns) | {SEED_FILE: seed}
+
+
+def open_course(folder: Path | None = None) -> Course:
+    """The course in `folder`; without one, the course that the working folder is in, if any."""
+    here = Path.cwd()
+    if folder is None:
+        folder = next((f for f in (here, *here.parents) if (f / COURSE_FILE).is_file()), None)
+    if folder is None:
+        defaults = _Settings()
+        return Course(CONTENT, here, defaults.title, _folders(CONTENT), defaults.late)
+
+    root = folder.resolve()
+    path = root / COURSE_FILE
+    if not path.is_file():
+        raise InputError(f"{folder} has no {COURSE_FILE}. `rlcourse init DIR` makes a course.")
+    settings = convert(read_toml(path), _Settings, path)
+    present = _folders(root)
+    for key, names in ("assignments", settings.assignments), ("late", settings.late.assignments()):
+        for name in sorted(set(names or ()) - set(present)):
+            raise InputError(
+                f"{path}: {key}: there is no assignment {name}. {suggest(name, present)}"
+            )
+    listed = present if settings.assignments is None else settings.assignments
+    return Course(root, root, settings.title, listed, settings.late)
+
+
+def _folders(root: Path) -> list[str]:
+    return sorted(path.parent.name for path in root.glob(f"assignments/*/{SETTINGS_FILE}"))

@@ -1,0 +1,116 @@
+"""Finds the source text of functions, in the reference or in an instructor's own file."""
+
+import ast
+import importlib
+import inspect
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from autograder.course.settings import read_text
+from autograder.errors import InputError
+
+REFERENCE = "rlenv.reference"
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A top-level function, class or constant."""
+
+    name: str
+    path: Path
+    line: int
+    head: str  # a function's signature and docstring, which its stub keeps
+    body: str
+    parameters: tuple[str, ...]
+    head_needs: tuple[str, ...]  # the global names in each part
+    body_needs: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return self.head + self.body
+
+
+@dataclass(frozen=True)
+class Import:
+    module: str  # "" for a plain `import`
+    alias: str  # "numpy as np" or "Episode"
+
+
+def find(name: str, path: Path) -> Definition | Import | None:
+    """What the name means at the top level of this file, followed into the reference."""
+    found = bindings(path).get(name)
+    if isinstance(found, Import) and f"{found.module}.{found.alias}".strip(".").startswith(
+        REFERENCE
+    ):
+        if not found.module.startswith(REFERENCE) or found.alias != name:
+            raise InputError(
+                f"{path}: the model solution must stand alone, so the functions that it takes from "
+                f"the reference are copied into it. Write: from {REFERENCE} import function_name"
+            )
+        module = importlib.import_module(found.module)
+        return find_in_reference(name) if found.module == REFERENCE else find(name, _file(module))
+    return found
+
+
+def find_in_reference(name: str) -> Definition | None:
+    function = getattr(importlib.import_module(REFERENCE), name, None)
+    if not inspect.isfunction(function):
+        return None
+    found = bindings(_file(inspect.unwrap(function))).get(name)
+    return found if isinstance(found, Definition) else None
+
+
+def _file(thing: object) -> Path:
+    return Path(inspect.getfile(thing))  # type: ignore[arg-type]
+
+
+def bindings(path: Path) -> dict[str, Definition | Import]:
+    return _parse(path, read_text(path))
+
+
+@lru_cache(maxsize=64)
+def _parse(path: Path, text: str) -> dict[str, Definition | Import]:
+    try:
+        tree = ast.parse(text)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+    lines = [f"{line}\n" for line in text.split("\n")]
+    found: dict[str, Definition | Import] = {}
+    for node in tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = getattr(node, "module", None) or ""
+            for alias in node.names:
+                found[alias.asname or alias.name.split(".")[0]] = Import(module, ast.unparse(alias))
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            found[node.name] = _define(node.name, node, path, lines)
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            found |= {name: _define(name, node, path, lines) for name in _names(node, ast.Store)}
+    return found
+
+
+def _define(name: str, node: ast.stmt, path: Path, lines: list[str]) -> Definition:
+    start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
+    parameters: tuple[str, ...] = ()
+    split, signature = start, []
+    if isinstance(node, ast.FunctionDef):
+        first = node.body[0]
+        split = (first.end_lineno or 0) if ast.get_docstring(node) else first.lineno - 1
+        parameters = tuple(each.arg for each in (*node.args.posonlyargs, *node.args.args))
+        signature = [node.args, *node.decorator_list, *filter(None, [node.returns])]
+    local = {*_names(node, ast.Store), *(a.arg for a in ast.walk(node) if isinstance(a, ast.arg))}
+    return Definition(
+        name,
+        path,
+        start + 1,
+        "".join(lines[start:split]),
+        "".join(lines[split : node.end_lineno]),
+        parameters,
+        tuple(used for part in signature for used in _names(part, ast.Load)),
+        tuple(used for used in _names(node, ast.Load) if used not in local),
+    )
+
+
+def _names(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    return list(dict.fromkeys(name.id for name in names if isinstance(name.ctx, context)))

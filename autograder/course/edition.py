@@ -1,0 +1,70 @@
+"""An assignment as it now stands, with everything that follows from its files."""
+
+import hashlib
+from dataclasses import dataclass
+from decimal import Decimal
+
+from autograder.course.assignment import HANDOUT_FILE, SETTINGS_FILE, Assignment, ExerciseSettings
+from autograder.course.handout import sections
+from autograder.course.kit import files_under, student_kit
+from autograder.course.mistakes import Mistake, read_mistakes
+from autograder.course.solution import Solution, assemble
+from rlcheck.manifest import Exercise, Manifest
+
+
+@dataclass(frozen=True)
+class Edition:
+    assignment: Assignment
+    solution: Solution
+    mistakes: list[Mistake]
+    manifest: Manifest
+
+
+def read_edition(assignment: Assignment) -> Edition:
+    solution = assemble(assignment)
+    # An exercise is dropped by deleting its line of settings. Its section in the handout tells
+    # that apart from a misspelt name in a test.
+    described = [each.exercise for each in sections(assignment.handout()) if each.exercise]
+    dropped = [name for name in described if name not in assignment.names]
+    mistakes = read_mistakes(solution, dropped)
+    inputs = files_under(
+        assignment.folder, SETTINGS_FILE, HANDOUT_FILE, "test_public.py", "experiment.py"
+    )
+    texts = solution.text() + repr(mistakes)
+    manifest = Manifest(
+        assignment=assignment.name,
+        title=assignment.title,
+        module=assignment.module,
+        version=hash_files(student_kit() | inputs | {"solution": texts.encode()})[:8],
+        cpu_seconds=assignment.limits.cpu_seconds,
+        output_characters=assignment.limits.output_characters,
+        exercises=[_exercise(each, solution) for each in assignment.exercises],
+        mistakes=[mistake.known for mistake in mistakes],
+        dropped=dropped,
+    )
+    return Edition(assignment, solution, mistakes, manifest)
+
+
+def hash_files(files: dict[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for name, content in sorted(files.items()):
+        digest.update(f"{name}\0{len(content)}\0".encode() + content)
+    return digest.hexdigest()
+
+
+def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
+    assignment = solution.assignment
+    automatic = Decimal(str(settings.points if settings.kind != "written" else 0))
+    # A question's public test sees only the form of the answer, which earns nothing.
+    share = Decimal(str(assignment.public_share if settings.kind == "code" else 0))
+    public = automatic if share == 1 else round(automatic * share, 2)
+    return Exercise(
+        name=settings.name,
+        kind=settings.kind,
+        points=settings.points,
+        public_points=float(public),
+        hidden_points=float(automatic - public),
+        parameters=list(solution.definitions[settings.name].parameters),
+        uses=[name for name in solution.uses(settings.name) if name in assignment.names],
+        hint=settings.hint,
+    )

@@ -1,0 +1,133 @@
+"""The model solution and the stub, both assembled from the one hand-written copy."""
+
+import inspect
+import runpy
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from autograder.course.assignment import ANSWERS_FILE, SETTINGS_FILE, Assignment
+from autograder.course.definitions import Definition, Import, find, find_in_reference
+from autograder.errors import InputError
+
+# Students reach for these, whatever the solution uses.
+USUAL_IMPORTS = frozenset([Import("", "math"), Import("", "numpy as np")])
+
+
+@dataclass(frozen=True)
+class Solution:
+    assignment: Assignment
+    imports: frozenset[Import]
+    definitions: dict[str, Definition]  # the exercises in order, each after its other helpers
+
+    def uses(self, name: str) -> list[str]:
+        """The definitions that this one needs, directly or not."""
+        found = [name]
+        for each in found:
+            needs = self.definitions[each].body_needs
+            found += [need for need in needs if need in self.definitions and need not in found]
+        return found[1:]
+
+    def including(self, wanted: Iterable[Definition]) -> "Solution":
+        """With these definitions too, and the imports and helpers that they need."""
+        imports, definitions = set(self.imports), dict(self.definitions)
+        visited = {*self.assignment.names, *definitions}
+
+        def add(definition: Definition) -> None:
+            visited.add(definition.name)
+            for name in (*definition.head_needs, *definition.body_needs):
+                found = find(name, definition.path)
+                if isinstance(found, Import):
+                    imports.add(found)
+                elif found and name not in visited:
+                    add(found)
+            definitions[definition.name] = definition
+
+        for definition in wanted:
+            add(definition)
+        return Solution(self.assignment, frozenset(imports), definitions)
+
+    def with_bodies(self, bodies: Mapping[str, str]) -> "Solution":
+        changed = {name: replace(self.definitions[name], body=bodies[name]) for name in bodies}
+        return replace(self, definitions=self.definitions | changed)
+
+    def stub(self) -> "Solution":
+        """Each exercise's signature and docstring, and nothing else that was not given."""
+        exercises = self.assignment.names
+        needs = [need for name in exercises for need in self.definitions[name].head_needs]
+        given = [name for name in (*self.assignment.given, *needs) if name in self.definitions]
+        kept = {*exercises, *given, *(used for name in given for used in self.uses(name))}
+        blank = self.with_bodies(
+            {name: f'    raise NotImplementedError("{name}")\n' for name in exercises}
+        )
+        return replace(blank, definitions={n: d for n, d in blank.definitions.items() if n in kept})
+
+    def preamble(self, version: str = "") -> str:
+        """The line that tells the grader whose file this is, then the imports."""
+        release = f", release {version}" if version else ""
+        return f"# rlcourse {self.assignment.name}{release}\n\n{_import_lines(self.imports)}\n"
+
+    def text(self, version: str = "") -> str:
+        return "\n\n".join([self.preamble(version), *(d.text for d in self.definitions.values())])
+
+    def load(self) -> dict[str, Any]:
+        """Its globals, in this process. Errors point at the hand-written lines."""
+        namespace: dict[str, Any] = {"__name__": __name__}
+        exec(_compile(self.preamble(), self.assignment.name), namespace)
+        for each in self.definitions.values():
+            exec(_compile("\n" * (each.line - 1) + each.text, str(each.path)), namespace)
+        return namespace
+
+    def model_answer(self, name: str) -> str:
+        return inspect.cleandoc(self.load()[name]()).strip()
+
+
+def assemble(assignment: Assignment) -> Solution:
+    """An exercise comes from the assignment's own answers.py, or else from the reference."""
+    wanted = [_look_up(assignment, name) for name in (*assignment.given, *assignment.names)]
+    return Solution(assignment, USUAL_IMPORTS, {}).including(wanted)
+
+
+def _look_up(assignment: Assignment, name: str) -> Definition:
+    answers = assignment.solution_folder / ANSWERS_FILE
+    found = (find(name, answers) if answers.exists() else None) or find_in_reference(name)
+    key = "exercises" if name in assignment.names else "given"
+    if not isinstance(found, Definition) or (key == "exercises" and not found.head):
+        raise InputError(
+            f"{assignment.folder / SETTINGS_FILE}: {key}: there is no function {name} in "
+            f"{answers} or in rlenv.reference. Write it in the first, or correct the name."
+        )
+    return found
+
+
+def experiment_data(assignment: Assignment) -> dict[str, Any]:
+    """What the experiments need of other assignments' answers, as numbers."""
+    path = assignment.solution_folder / "data.py"
+    return dict(runpy.run_path(str(path))["data"]()) if path.exists() else {}
+
+
+@lru_cache(maxsize=512)
+def _compile(text: str, filename: str) -> CodeType:
+    return compile(text, filename, "exec")
+
+
+def _import_lines(imports: Iterable[Import]) -> str:
+    """Sorted and grouped as isort does."""
+    aliases: dict[str, list[str]] = {}
+    groups: list[list[str]] = [[], [], []]
+
+    def group(module: str) -> list[str]:
+        package = module.replace(".", " ").split()[0]
+        return groups[0 if package in sys.stdlib_module_names else 2 if package == "rlenv" else 1]
+
+    for each in sorted(imports, key=lambda each: (each.module, each.alias)):
+        if each.module:
+            aliases.setdefault(each.module, []).append(each.alias)
+        else:
+            group(each.alias).append(f"import {each.alias}")
+    for module, names in aliases.items():
+        group(module).append(f"from {module} import {', '.join(names)}")
+    return "\n\n".join("\n".join(lines) for lines in groups if lines)

@@ -1,0 +1,134 @@
+"""Grades submissions of one assignment, one after another."""
+
+import traceback
+from collections.abc import Collection, Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.course import Course
+from autograder.course.edition import hash_files, read_edition
+from autograder.course.kit import grader_kit
+from autograder.course.limits import Limits
+from autograder.grade.result import Result
+from autograder.sandbox import Confinement, Sandbox, can_confine
+from rlcheck.errors import StaffFault
+from rlcheck.marks import Mark
+from rlcheck.program import Program
+
+
+class Grader:
+    """Entering does the work that every submission shares. It raises `StaffFault` if that fails."""
+
+    def __init__(
+        self,
+        course: Course,
+        name: str,
+        confinement: Confinement = "auto",
+        secrets: Iterable[Path] = (),
+    ) -> None:
+        self._course = course
+        self.assignment = course.assignment(name)
+        self._seed = course.seed()
+        self._sandbox = Sandbox(
+            confinement, self.assignment.libraries, [*course.secrets(), *secrets]
+        )
+
+    def __enter__(self) -> "Grader":
+        with ExitStack() as stack:
+            stack.enter_context(self._sandbox)
+            # NumPy and pytest are imported only now, while the sandbox starts on another core.
+            from autograder.grade.preparation import prepare
+            from autograder.intake.submission import Wanted
+
+            assignment = self.assignment
+            self.edition = read_edition(assignment)
+            self.suite = prepare(self.edition, self._seed)
+            others = self._course.exercises_beside(assignment.name)
+            self._wanted = Wanted(assignment.name, assignment.module, (*assignment.names,), others)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+    def grade(self, files: dict[str, bytes]) -> Result:
+        """A fault of ours comes back in `Result.fault`, so that it stops no other submission."""
+        from autograder.intake.submission import choose
+
+        try:
+            submission = choose(files, self._wanted)
+            if submission.program is None:
+                return self.refuse(*submission.notes)
+            result = self.grade_program(submission.program)
+        except Exception as error:
+            return replace(self.refuse(), fault=describe_fault(error))
+        if submission.release not in (None, result.version):
+            submission.notes.append(
+                f"Your file began as release {submission.release}; the tests are those of release "
+                f"{result.version}. If you have not taken that release, see what it corrects."
+            )
+        notes = [*submission.notes, *result.notes]
+        return replace(result, graded_file=submission.graded_file, notes=notes)
+
+    def grade_program(
+        self, program: Program, only: Collection[str] | None = None, limits: Limits | None = None
+    ) -> Result:
+        from rlcheck.marking import Marking
+        from rlcheck.written import written_answers
+
+        manifest = self.edition.manifest
+        with self._sandbox.runner(
+            program, manifest.names, limits or self.assignment.limits
+        ) as runner:
+            notes = list(runner.outline().notes)
+            marking = Marking(self.suite, runner)
+            public = marking.marks(hidden=False, only=only)
+            written = written_answers(manifest, runner)
+            hidden = [
+                self._with_explanation(mark) for mark in marking.marks(hidden=True, only=only)
+            ]
+        marks = [mark for pair in zip(public, hidden, strict=True) for mark in pair]
+        code = "\n\n".join(source.text for source in program.sources)
+        return Result(manifest.assignment, manifest.version, None, marks, notes, written, code)
+
+    def refuse(self, *reasons: str) -> Result:
+        """A zero, out of the usual maximum, for something that cannot be graded."""
+        manifest = self.edition.manifest
+        marks = [
+            Mark(exercise.name, hidden, 0.0, points, "not started")
+            for exercise in manifest.exercises
+            if exercise.kind != "written"
+            for hidden, points in ((False, exercise.public_points), (True, exercise.hidden_points))
+        ]
+        return Result(manifest.assignment, manifest.version, None, marks, list(reasons))
+
+    def _with_explanation(self, mark: Mark) -> Mark:
+        explanations = {each.name: each.explanation for each in self.assignment.exercises}
+        if mark.status != "failed" or not explanations[mark.exercise]:
+            return mark
+        return replace(mark, feedback=f"{mark.feedback}\n\n{explanations[mark.exercise]}")
+
+
+def own_code_confinement() -> Confinement:
+    """For staff's own code: as a student's would run where that is possible, or else unconfined."""
+    return "auto" if can_confine() else "none"
+
+
+def describe_fault(error: Exception) -> str:
+    """For staff: a fault that we foresaw in a sentence, and any other with its traceback."""
+    return (
+        str(error) if isinstance(error, StaffFault) else "".join(traceback.format_exception(error))
+    )
+
+
+def fingerprint(course: Course, name: str) -> str:
+    """Changes whenever a grade might: with the tests, the solution, the seed, limits or the kit."""
+    files = course.bundle(name)
+    grading = {
+        path: content
+        for path, content in files.items()
+        if not path.endswith(("course.toml", ".md"))
+        and (f"/{name}/" in path or not path.startswith("assignments/"))
+    }
+    return hash_files(grading | grader_kit())[:16]

@@ -1,0 +1,192 @@
+"""How one reply is judged. A check is made once, and then judges any number of programs."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from rlcheck.calls import Call, Reply
+from rlcheck.cases import Case
+from rlcheck.compare import TOLERANCE, first_difference
+from rlcheck.display import show_difference, show_error
+from rlcheck.errors import StaffFault
+from rlcheck.execute import plain
+from rlcheck.key import Key
+
+LONGEST_PREFIX = 12
+
+View = Callable[[Any, Case], Any]
+
+
+@dataclass(eq=False)
+class Check(ABC):
+    call: Call
+    case: Case
+
+    @abstractmethod
+    def accepts(self, reply: Reply) -> bool: ...
+
+    @abstractmethod
+    def show_values(self, reply: Reply) -> str:
+        """What is wrong with a reply that returned."""
+
+    def same_values(self, reply: Reply, other: Reply) -> bool:
+        return False
+
+    def resembles(self, reply: Reply, other: Reply) -> bool:
+        """Whether the program that gave `other` could have given `reply`."""
+        if reply.error and other.error:
+            return reply.error.kinds[0] == other.error.kinds[0]
+        return not reply.error and not other.error and self.same_values(reply, other)
+
+    def explain(self, reply: Reply) -> str:
+        return show_error(reply.error) if reply.error else self.show_values(reply)
+
+    def prefixes(self) -> Sequence["Check"]:
+        """The same case cut off after 1, 2, ... steps."""
+        return ()
+
+
+@dataclass(eq=False)
+class ValueCheck(Check):
+    """The reply must equal the model solution's."""
+
+    key: Key
+    view: View | None = None
+    tolerance: float = TOLERANCE
+    stepwise: bool = False
+    labels: Sequence[str] = ()
+
+    @cached_property
+    def expected(self) -> Reply:
+        [reply] = self.key.replies([self.call])
+        stated, name = self.case.expected, self.call.function
+        if isinstance(stated, type):
+            if not reply.error or stated.__name__ not in reply.error.kinds:
+                raise StaffFault(f"a case expects {name} to raise {stated.__name__}; it does not")
+            return reply
+        if reply.error:
+            raise StaffFault(f"the solution of {name} fails a case:\n{show_error(reply.error)}")
+        seen = self._seen(reply.value)
+        if "NaN" in json.dumps(seen):
+            raise StaffFault(f"the solution of {name} returns NaN for a case")
+        reply = replace(reply, value=seen)
+        if stated is not None and not self._equal(seen, self._seen(plain(stated))):
+            raise StaffFault(f"a case expects {name} to return {stated}, but it returns {seen}")
+        return reply
+
+    def accepts(self, reply: Reply) -> bool:
+        if self.expected.error:
+            kinds = reply.error.kinds if reply.error else []
+            return self.case.expected.__name__ in kinds and "NotImplementedError" not in kinds
+        return (
+            not reply.error
+            and reply.actions == self.expected.actions
+            and self._equal(self.expected.value, self._seen_or_why_not(reply.value))
+        )
+
+    def same_values(self, reply: Reply, other: Reply) -> bool:
+        return reply.actions == other.actions and self._equal(
+            self._seen_or_why_not(other.value), self._seen_or_why_not(reply.value)
+        )
+
+    def explain(self, reply: Reply) -> str:
+        if not self.expected.error:
+            return super().explain(reply)
+        instead = f"Instead:\n{show_error(reply.error)}" if reply.error else "Yours returned."
+        return f"This case must raise {self.case.expected.__name__}. {instead}"
+
+    def show_values(self, reply: Reply) -> str:
+        parts = []
+        if reply.actions != self.expected.actions:
+            parts.append(
+                "The actions passed to env.step() differ.\n"
+                f"expected  {self.expected.actions}\nyours     {reply.actions[:50]}"
+            )
+        seen = self._seen_or_why_not(reply.value)
+        if isinstance(seen, Unusable):
+            parts.append(f"The test could not use what you returned: {seen.why}")
+        elif (place := first_difference(self.expected.value, seen, self.tolerance)) is not None:
+            if self.view and self.view.__doc__:
+                parts.append(self.view.__doc__.strip().splitlines()[0])
+            parts.append(
+                show_difference(self.expected.value, seen, place, self.tolerance, self.labels)
+            )
+        return "\n".join(parts)
+
+    def prefixes(self) -> Sequence[Check]:
+        return self._prefixes if self.stepwise and not self.case.title else ()
+
+    @cached_property
+    def _prefixes(self) -> list[Check]:
+        whole = next(each for each in self.call.arguments.values() if hasattr(each, "prefix"))
+        shorter: list[Check] = []
+        for steps in range(1, min(len(whole), LONGEST_PREFIX + 1)):
+            part = whole.prefix(steps)
+            arguments = {
+                name: _swap(value, whole, part) for name, value in self.call.arguments.items()
+            }
+            call = Call(self.call.function, arguments)
+            shorter.append(replace(self, call=call, case=Case(**arguments), stepwise=False))
+        return shorter
+
+    def _equal(self, expected: Any, actual: Any) -> bool:
+        return first_difference(expected, actual, self.tolerance) is None
+
+    def _seen(self, value: Any) -> Any:
+        return plain(self.view(value, self.case)) if self.view else value
+
+    def _seen_or_why_not(self, value: Any) -> Any:
+        try:
+            return self._seen(value)
+        except StaffFault:
+            raise
+        except Exception as error:  # the view took the solution's value, so this one is at fault
+            return Unusable(f"{repr(value)[:80]} ({str(error)[:200]})")
+
+
+@dataclass(eq=False)
+class Unusable:
+    """Equal to nothing."""
+
+    why: str
+
+
+def _swap(value: Any, whole: Any, part: Any) -> Any:
+    if getattr(value, "env", None) is whole:  # a scripted chooser or coin
+        return replace(value, env=part)
+    return part if value is whole else value
+
+
+@dataclass(eq=False)
+class FormCheck(Check):
+    """The reply must be a choice among `options`. Which one is not known here."""
+
+    options: str
+    several: bool
+
+    def accepts(self, reply: Reply) -> bool:
+        chosen = letters(reply.value)
+        return (
+            bool(chosen) and set(chosen) <= set(self.options) and (self.several or not chosen[1:])
+        )
+
+    def show_values(self, reply: Reply) -> str:
+        example = self.options[: 1 + self.several]
+        amount = "one or more" if self.several else "one"
+        return (
+            f'Return {amount} of the letters {", ".join(self.options)}, such as "{example}". '
+            f"Yours returned {repr(reply.value)[:80]}."
+        )
+
+
+def letters(answer: Any, case: Case | None = None) -> str:
+    """The letters that were chosen:"""
+    # "b", "(B)", "C, A", "A and C" and ["A", "C"] are all clear.
+    parts = answer if isinstance(answer, list) else [answer]
+    if not all(isinstance(part, str) for part in parts):
+        return ""
+    return "".join(sorted(set(re.sub(r"\bAND\b|[\W_]", "", " ".join(parts).upper()))))

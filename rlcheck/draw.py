@@ -1,0 +1,90 @@
+"""Seeded random inputs for tests: the `draw` fixture."""
+
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv
+from rlenv import Episode
+
+
+class Draw(random.Random):
+    """A `random.Random`, because its stream is the same on every student's NumPy.
+
+    Tables and episodes have `n_states` states, of which the first and the last are terminal.
+    """
+
+    # Public cases are short enough to redo by hand. Hidden ones are too long to tie by chance.
+    decimals = 1
+
+    def number(self, low: float = -3, high: float = 3) -> float:
+        return round(self.uniform(low, high), self.decimals) + 0.0  # never -0.0
+
+    def numbers(self, count: int, low: float = -3, high: float = 3) -> NDArray[np.float64]:
+        return np.array([self.number(low, high) for _ in range(count)])
+
+    def alpha(self) -> float:
+        """Well away from 1/2, where α and 1 − α are the same."""
+        return self.number(0.1, 0.4) if self.random() < 0.5 else self.number(0.6, 0.9)
+
+    def gamma(self) -> float:
+        return self.number(0.5, 0.94)
+
+    def values(self, n_states: int, low: float = -3, high: float = 3) -> NDArray[np.float64]:
+        return np.array([0.0, *self.numbers(n_states - 2, low, high), 0.0])
+
+    def action_values(
+        self, n_states: int, n_actions: int, low: float = -3, high: float = 3
+    ) -> NDArray[np.float64]:
+        return np.column_stack([self.values(n_states, low, high) for _ in range(n_actions)])
+
+    def probabilities(self, count: int) -> NDArray[np.float64]:
+        """All positive, and with few decimals."""
+        whole = max(10, 5 * count) if self.decimals == 1 else 100
+        cuts = sorted(self.sample(range(1, whole), count - 1))
+        return np.array([(high - low) / whole for low, high in pairwise([0, *cuts, whole])])
+
+    def policy(self, n_states: int, n_actions: int) -> NDArray[np.float64]:
+        return np.array([self.probabilities(n_actions) for _ in range(n_states)])
+
+    def episode(
+        self, n_states: int, steps: int, terminated: bool = True, n_actions: int = 2
+    ) -> Episode:
+        """With a reward on every step. A cut-off episode has A_T."""
+        states = [self.randint(1, n_states - 2) for _ in range(steps + 1)]
+        if terminated:
+            states[-1] = self.choice([0, n_states - 1])
+        actions = [self.randrange(n_actions) for _ in range(steps + (not terminated))]
+        return Episode(states, actions, self.numbers(steps).tolist(), terminated)
+
+    def env(
+        self,
+        n_states: int,
+        n_actions: int,
+        steps: int,
+        terminated: bool = True,
+        n_legal: Sequence[int] | None = None,
+    ) -> ScriptedEnv:
+        episode = self.episode(n_states, steps, terminated)
+        n_legal = n_legal or [n_actions] * n_states
+        return ScriptedEnv(
+            episode.states, episode.rewards, terminated, n_states, n_actions, n_legal
+        )
+
+    def chooser(self, env: ScriptedEnv, greedy: float = 0.5) -> ScriptedChooser:
+        """It is greedy on about this share of steps, which shows when the learner chooses."""
+        script = [
+            None if self.random() < greedy else self.randrange(env.n_legal[state] or 1)
+            for state in env.states
+        ]
+        return ScriptedChooser(env, script)
+
+    def coin(self, env: ScriptedEnv) -> ScriptedCoin:
+        return ScriptedCoin(env, [self.random() < 0.5 for _ in env.states])
+
+    def rng(self) -> np.random.Generator:
+        """For an exercise that draws. Do not make cases with it."""
+        return np.random.default_rng(self.getrandbits(64))

@@ -1,0 +1,109 @@
+"""What a test sees as `student` and `reference`."""
+
+import builtins
+import math
+import pickle
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from rlcheck.calls import Call, Reply, Runner
+from rlcheck.cases import Case
+from rlcheck.checks import Check, FormCheck, ValueCheck, View, letters
+from rlcheck.compare import TOLERANCE
+from rlcheck.display import show_error
+from rlcheck.errors import StaffFault
+from rlcheck.frequencies import FrequencyCheck
+from rlcheck.key import Key
+from rlcheck.manifest import Exercise, Manifest
+
+
+class Functions:
+    """`functions.name(...)` makes a call elsewhere and returns its plain data."""
+
+    def __init__(self, manifest: Manifest, send: Callable[[list[Call]], list[Reply]]) -> None:
+        self._exercises = {exercise.name: exercise for exercise in manifest.exercises}
+        self._send = send
+        self.replies: list[Reply] = []
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+
+        def function(*arguments: Any, **named: Any) -> Any:
+            exercise = self._exercises.get(name)
+            order = exercise.parameters if exercise else map(str, range(len(arguments)))
+            [reply] = self._send(
+                [self._call(name, dict(zip(order, arguments, strict=False)) | named)]
+            )
+            self.replies.append(reply)
+            if reply.error:
+                raise _builtin_class(reply.error.kinds)(show_error(reply.error))
+            return reply.value
+
+        return function
+
+    def _call(self, name: str, arguments: dict[str, Any], draws: int = 0) -> Call:
+        parameters = self._exercises[name].parameters if name in self._exercises else [*arguments]
+        if set(arguments) != set(parameters):
+            raise StaffFault(f"{name} takes {parameters}, but a test gives {list(arguments)}")
+        call = Call(name, {each: arguments[each] for each in parameters}, draws)
+        try:
+            _ = call.packed  # now, in case the test goes on to change an argument
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise StaffFault(f"an argument of {name} is not plain data: {error}") from error
+        return call
+
+
+def _builtin_class(kinds: list[str]) -> type[Exception]:
+    """So that `pytest.raises` works. It is never one that would end the run."""
+    classes = (getattr(builtins, kind, None) for kind in kinds)
+    usable = (each for each in classes if isinstance(each, type) and issubclass(each, Exception))
+    return next(usable, Exception)
+
+
+class Student(Functions):
+    """The student's code. The `check` methods are about the exercise that the test is named for.
+
+    They only list cases, which are judged once the test has returned. That lets the grader send
+    them in one batch, show the smallest that fails and recognise known mistakes.
+    """
+
+    def __init__(self, manifest: Manifest, exercise: Exercise, runner: Runner, key: Key) -> None:
+        super().__init__(manifest, runner.run)
+        self._name = exercise.name
+        self._key = key
+        self.checks: list[Check] = []
+
+    def check(
+        self,
+        cases: Iterable[Case],
+        *,
+        view: View | None = None,
+        tolerance: float = TOLERANCE,
+        stepwise: bool = False,
+        labels: Sequence[str] = (),
+    ) -> None:
+        """Each case must give what the model solution gives.
+
+        view: compare `view(value, case)` instead, where several values are right.
+        stepwise: the episode or script may be cut off, to find the first step that goes wrong.
+        labels: headings for the entries of a row.
+        """
+        for case in cases:
+            call = self._call(self._name, case.arguments)
+            self.checks.append(ValueCheck(call, case, self._key, view, tolerance, stepwise, labels))
+
+    def check_frequencies(self, cases: Iterable[Case], *, draws: int = 1000) -> None:
+        """Each case's `expected` maps an action, or a tuple of tied actions, to its probability."""
+        for case in cases:
+            if not math.isclose(sum(case.expected.values()), 1):
+                raise StaffFault(f"the probabilities {case.expected} do not sum to 1")
+            self.checks.append(FrequencyCheck(self._call(self._name, case.arguments, draws), case))
+
+    def check_form(self, options: str, *, several: bool = False) -> None:
+        """A concept question's public test: the answer is one of these letters, or several."""
+        self.checks.append(FormCheck(self._call(self._name, {}), Case(), options, several))
+
+    def check_answer(self) -> None:
+        """A concept question's hidden test: the letters are the model solution's."""
+        self.check([Case()], view=letters)

@@ -1,0 +1,85 @@
+"""Where the right replies, and those of known mistakes, come from."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from rlcheck.calls import Call, Error, Reply
+from rlcheck.errors import StaffFault
+
+SOLUTION = ""  # its entry among a call's stored replies
+VARIANTS = "mistakes"  # the entry that lists the mistakes whose replies are stored
+
+
+class Key(Protocol):
+    def replies(self, calls: Sequence[Call]) -> list[Reply]:
+        """The model solution's."""
+
+    def mistaken_replies(
+        self, calls: Sequence[Call], mistakes: tuple[str, ...]
+    ) -> list[Reply] | None:
+        """Those of the solution with these mistakes made in it, or None if they are not known."""
+
+
+class StoredKey:
+    """A student's key: outputs for the public cases, and no code."""
+
+    def __init__(self, stored: dict[str, dict[str, Any]]) -> None:
+        self._stored = stored  # digest of a call -> SOLUTION or a mistake -> reply
+
+    def replies(self, calls: Sequence[Call]) -> list[Reply]:
+        return [_restore(self._entry(call)[SOLUTION]) for call in calls]
+
+    def mistaken_replies(
+        self, calls: Sequence[Call], mistakes: tuple[str, ...]
+    ) -> list[Reply] | None:
+        entries = [self._entry(call) for call in calls]
+        name = "+".join(sorted(mistakes))
+        if name not in self._stored[VARIANTS]:
+            return None
+        # A mistake's reply is stored only where it differs from the solution's.
+        return [_restore(entry.get(name, entry[SOLUTION])) for entry in entries]
+
+    def _entry(self, call: Call) -> dict[str, Any]:
+        try:
+            return self._stored[digest(call)]
+        except KeyError:
+            raise StaffFault(
+                f"this release holds no expected value for a case of {call.function}. If you "
+                "changed test_public.py or rlenv, take them from the release again; tests of "
+                "your own belong in a file of their own."
+            ) from None
+
+
+def store(reply: Reply) -> list[Any]:
+    """Without the error's text, which would quote the solution."""
+    return [reply.value, reply.actions, reply.error.kinds if reply.error else None]
+
+
+def _restore(stored: list[Any]) -> Reply:
+    value, actions, kinds = stored
+    return Reply(value, Error(kinds, "") if kinds else None, actions)
+
+
+def digest(call: Call) -> str:
+    """The same on every platform and NumPy, which a pickle is not."""
+    text = _spell([call.function, call.arguments, call.draws])
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.9g}"
+    if isinstance(value, int | str | None):
+        return str(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return _spell(value.tolist())
+    if isinstance(value, list | tuple | range):
+        return f"[{','.join(map(_spell, value))}]"
+    if isinstance(value, dict):
+        return _spell([[key, item] for key, item in value.items() if not str(key).startswith("_")])
+    if isinstance(value, set | frozenset):
+        return _spell(sorted(value))
+    return type(value).__name__ + _spell(getattr(value, "__dict__", None))

@@ -1,0 +1,83 @@
+"""Runs code in this process, for its own author. It works on every platform."""
+
+import ctypes
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from rlcheck.calls import Call, Outline, Reply
+from rlcheck.errors import Stopped
+from rlcheck.execute import Console, Interrupted, execute
+from rlcheck.loader import load
+from rlcheck.program import Program
+
+T = TypeVar("T")
+
+
+class LocalRunner:
+    """A `Runner` for functions that are already loaded. `seconds=None` sets no time limit."""
+
+    def __init__(
+        self, namespace: dict[str, Any], outline: Outline, console: Console, seconds: float | None
+    ) -> None:
+        self._namespace = namespace
+        self._outline = outline
+        self._console = console
+        self._seconds = seconds
+
+    @classmethod
+    def loading(
+        cls, program: Program, exercises: Sequence[str], console: Console, seconds: float | None
+    ) -> "LocalRunner":
+        left_out: dict[str, str] = {}
+        reached: list[str] = []
+        while True:
+            try:
+                namespace, outline = within(
+                    seconds, lambda: load(program, exercises, console, left_out, reached.append)
+                )
+                return cls(namespace, outline, console, seconds)
+            except Stopped as stopped:
+                left_out[reached[-1]] = str(stopped)
+
+    def outline(self) -> Outline:
+        return self._outline
+
+    def begin(self, exercise: str, fresh: bool) -> None:
+        """Nothing to do: one's own code is not reloaded."""
+
+    def run(self, calls: Sequence[Call]) -> list[Reply]:
+        packed = [call.packed for call in calls]
+        with warnings.catch_warnings():
+            return within(
+                self._seconds, lambda: list(execute(self._namespace, packed, self._console))
+            )
+
+
+def within(seconds: float | None, work: Callable[[], T]) -> T:
+    """Do the work, or raise `Stopped`. Signals would not reach it on Windows or in a thread."""
+    if seconds is None:
+        return work()
+    done, lock = threading.Event(), threading.Lock()
+    thread = ctypes.c_ulong(threading.get_ident())
+
+    def watch(delay: float) -> None:
+        while not done.wait(delay):
+            with lock:
+                if not done.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        thread, ctypes.py_object(Interrupted)
+                    )
+            delay = 0.05  # again and again, in case a bare `except:` swallows it
+
+    try:
+        threading.Thread(target=watch, args=[seconds], daemon=True).start()
+        try:
+            return work()
+        finally:
+            with lock:
+                done.set()
+    except Interrupted:
+        done.set()
+        raise Stopped(f"It timed out after {seconds:g} seconds. Does a loop never end?") from None

@@ -1,0 +1,51 @@
+"""What the checker knows of an assignment. Students receive all of it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Kind = Literal["code", "question", "written"]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    kind: Kind
+    points: float
+    public_points: float
+    hidden_points: float
+    parameters: list[str]
+    uses: list[str]  # the other exercises that the model solution calls, directly or not
+    hint: str  # shown when a failure matches no known mistake
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    name: str
+    exercise: str
+    does: str  # completes "Your numbers match a solution that ..."
+    hint: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    assignment: str
+    title: str
+    module: str
+    version: str
+    cpu_seconds: float
+    output_characters: int
+    exercises: list[Exercise]
+    mistakes: list[KnownMistake]
+    dropped: list[str]  # exercises that this course leaves out; their tests are ignored
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Manifest":
+        nested: dict[str, Any] = {
+            "exercises": [Exercise(**each) for each in fields["exercises"]],
+            "mistakes": [KnownMistake(**each) for each in fields["mistakes"]],
+        }
+        return cls(**fields | nested)
+
+    @property
+    def names(self) -> list[str]:
+        return [exercise.name for exercise in self.exercises]

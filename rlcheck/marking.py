@@ -1,0 +1,168 @@
+"""Turns one program's replies into marks."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from rlcheck.calls import Error, Runner
+from rlcheck.diagnosis import Answer, behaves_like, diagnose
+from rlcheck.display import clean, wrap
+from rlcheck.errors import Stopped
+from rlcheck.feedback import explain_smallest, name_mistake
+from rlcheck.frequencies import ask
+from rlcheck.key import Key
+from rlcheck.manifest import Exercise, KnownMistake
+from rlcheck.marks import Mark, Status
+from rlcheck.suite import Run, Suite, Test
+
+
+@dataclass
+class Outcome:
+    test: Test
+    run: Run
+    answers: list[Answer]
+
+    @property
+    def passed(self) -> bool:
+        return self.run.failure is None and all(answer.right for answer in self.answers)
+
+
+class Marking:
+    """Mark every public test before any hidden one: public feedback then holds nothing hidden."""
+
+    def __init__(self, suite: Suite, runner: Runner) -> None:
+        self._suite = suite
+        self._runner = runner
+        self._answers: dict[str, list[Answer]] = {}
+        self._mistakes: dict[str, KnownMistake | None] = {}  # for each exercise that is wrong
+        self._abandoned: dict[str, tuple[Status, str]] = {}
+        self._suspect = False  # a failure may have spoiled the program's state
+
+    def marks(self, hidden: bool, only: Collection[str] | None = None) -> list[Mark]:
+        tested = [each for each in self._suite.manifest.exercises if each.kind != "written"]
+        wanted = [each for each in tested if only is None or each.name in only]
+        needed = {name for each in wanted for name in (each.name, *each.uses)}
+        helpers_first = sorted(tested, key=lambda exercise: len(exercise.uses))
+        marks = {
+            each.name: self._mark(each, hidden) for each in helpers_first if each.name in needed
+        }
+        return [marks[exercise.name] for exercise in wanted]
+
+    def _mark(self, exercise: Exercise, hidden: bool) -> Mark:
+        name, tests = exercise.name, self._suite.tests_of(exercise, hidden)
+        if name not in self._abandoned:
+            self._runner.begin(name, fresh=self._suspect)
+            try:
+                outcomes = self._run(tests)
+            except Stopped as stopped:
+                self._abandoned[name] = "failed", f"{name} was stopped.\n{stopped}"
+                self._mistakes[name], self._suspect = None, True
+            else:
+                self._suspect = False
+                if not (absence := _absence(name, outcomes)):
+                    return self._judge(exercise, hidden, outcomes)
+                self._abandoned[name] = absence
+        status, feedback = self._abandoned[name]
+        listed = [(test.title, False) for test in tests]
+        return Mark(name, hidden, 0.0, _points(exercise, hidden), status, listed, clean(feedback))
+
+    def _run(self, tests: list[Test]) -> list[Outcome]:
+        runs = [self._suite.run(test, self._runner) for test in tests]
+        calls = [check.call for run in runs for check in run.checks]
+        replies = iter(ask(self._runner, calls) if calls else [])
+        outcomes = []
+        for test, run in zip(tests, runs, strict=True):
+            pairs = zip(run.checks, replies, strict=False)
+            answers = [Answer(check, reply, check.accepts(reply)) for check, reply in pairs]
+            outcomes.append(Outcome(test, run, answers))
+        return outcomes
+
+    def _judge(self, exercise: Exercise, hidden: bool, outcomes: list[Outcome]) -> Mark:
+        name, key = exercise.name, self._suite.key
+        self._suspect = not all(outcome.passed for outcome in outcomes)
+        so_far = self._answers.setdefault(name, [])
+        so_far += [answer for outcome in outcomes for answer in outcome.answers]
+        known = [mistake for helper in exercise.uses if (mistake := self._mistakes.get(helper))]
+        in_helpers = tuple(mistake.name for mistake in known)
+
+        failed = _unforgiven(outcomes, key, in_helpers)
+        points = _points(exercise, hidden)
+        listed = [(outcome.test.title, outcome not in failed) for outcome in outcomes]
+        mark = Mark(name, hidden, points, points, "passed", listed)
+        if not failed:
+            if self._suspect:
+                helpers = " and ".join(mistake.exercise for mistake in known)
+                mark.feedback = (
+                    f"Right, given your {helpers}. That mistake costs points only there."
+                )
+            return mark
+
+        mistake = diagnose(exercise, so_far, self._suite.manifest.mistakes, key, in_helpers)
+        self._mistakes[name] = mistake
+        return replace(
+            mark,
+            score=_share(points, len(outcomes) - len(failed), len(outcomes)),
+            status="failed",
+            feedback=clean(self._explain(exercise, failed, mistake)),
+            mistake=mistake.name if mistake else None,
+            misunderstanding=mistake.does if mistake else None,
+        )
+
+    def _explain(
+        self, exercise: Exercise, failed: list[Outcome], mistake: KnownMistake | None
+    ) -> str:
+        wrong = [(o.test.title, answer) for o in failed for answer in o.answers if not answer.right]
+        if wrong:
+            shown = explain_smallest(wrong, self._runner)
+        else:
+            shown = f"{failed[0].test.title}:\n\n{failed[0].run.failure}"
+        unfinished = [name for name in exercise.uses if name in self._mistakes | self._abandoned]
+        if mistake:
+            advice = name_mistake(mistake)
+        elif unfinished:
+            advice = f"If this calls {' or '.join(unfinished)}, get that right first."
+        else:
+            advice = wrap(exercise.hint)
+        place = self._runner.outline().places.get(exercise.name)
+        ending = "\n".join(filter(None, [advice, place and f"See {place}"]))
+        return f"{shown}\n\n{ending}".rstrip()
+
+
+def _unforgiven(outcomes: list[Outcome], key: Key, in_helpers: tuple[str, ...]) -> list[Outcome]:
+    """The tests that fail even given the helpers' mistakes, which are charged to the helpers."""
+    failed = [outcome for outcome in outcomes if not outcome.passed]
+    if not failed or not in_helpers:
+        return failed
+    # Taken together, so that it also counts where the helper crashes on all of one test's cases.
+    whole = behaves_like([each for o in outcomes for each in o.answers], key, in_helpers)
+    return [
+        outcome
+        for outcome in failed
+        if outcome.run.failure or not (whole or behaves_like(outcome.answers, key, in_helpers))
+    ]
+
+
+def _points(exercise: Exercise, hidden: bool) -> float:
+    return exercise.hidden_points if hidden else exercise.public_points
+
+
+def _share(points: float, passed: int, tests: int) -> float:
+    """Rounded down to a hundredth, so that only passing everything earns everything."""
+    return math.floor(Decimal(str(points)) * 100 * passed / tests) / 100
+
+
+def _absence(name: str, outcomes: list[Outcome]) -> tuple[Status, str] | None:
+    """Why there is nothing to test, if every call says so."""
+    replies = [r for o in outcomes for r in (*o.run.replies, *(a.reply for a in o.answers))]
+    errors: list[Error] = [reply.error for reply in replies if reply.error]
+    if not errors or len(errors) < len(replies):
+        return None
+    if all(error.kinds[0] == "NotImplementedError" and error.function == name for error in errors):
+        return "not started", ""
+    if all(error.kinds[0] == "NameError" and not error.trace for error in errors):
+        return "failed", wrap(
+            f"No function named {name} was loaded. Was it deleted or renamed, or does a note "
+            "report a syntax error?"
+        )
+    return None

@@ -1,0 +1,51 @@
+"""Marks as text: the same in a terminal, a notebook and Gradescope."""
+
+from collections.abc import Mapping, Sequence
+
+from rlcheck.display import indent, wrap
+from rlcheck.manifest import Manifest
+from rlcheck.marks import Mark, show_points, total
+
+
+def show_tests(mark: Mark) -> str:
+    """Which tests passed, and the feedback."""
+    if mark.status == "not started":
+        return "Not started."
+    listed = "\n".join(f"{'ok' if passed else 'FAILED':8}{title}" for title, passed in mark.tests)
+    return f"{listed}\n\n{mark.feedback}".strip()
+
+
+def show_mark(mark: Mark, width: int = 0) -> str:
+    """One line, and under it the details of a failure."""
+    name = f"{mark.exercise} (hidden)" if mark.hidden else mark.exercise
+    points = f"{show_points(mark.score)} / {show_points(mark.max_score)}"
+    status: str = mark.status
+    if not mark.max_score and not mark.hidden:
+        points = ""
+        status = "answered (checked after you hand in)" if status == "passed" else status
+    line = f"{name:{width}}   {points:11} {status}"
+    details = show_tests(mark) if mark.status == "failed" else mark.feedback
+    return f"{line}\n{indent(details)}\n" if details else line
+
+
+def show_public_marks(manifest: Manifest, marks: Sequence[Mark], written: Mapping[str, str]) -> str:
+    """Each exercise, the total, and what is still to be graded."""
+    width = max(map(len, manifest.names))
+    lines = [show_mark(mark, width) for mark in marks]
+    for name, answer in written.items():
+        status = "answered (read by staff)" if answer else "not started"
+        lines.append(f"{name:{width}}   {'':11} {status}")
+    shown = {mark.exercise for mark in marks}
+    hidden = total(each.hidden_points for each in manifest.exercises if each.name in shown)
+    score, most = total(mark.score for mark in marks), total(mark.max_score for mark in marks)
+    closing = f"Public tests: {show_points(score)} / {show_points(most)} points."
+    if hidden:
+        closing += f" Hidden tests, on other cases, are worth {show_points(hidden)} more."
+    return "\n".join(lines).rstrip() + (f"\n\n{wrap(closing)}" if marks else "")
+
+
+def next_to_do(marks: Sequence[Mark], written: Mapping[str, str]) -> str | None:
+    """The first exercise that is failing, or else the first that is not started."""
+    failing = [mark.exercise for mark in marks if mark.status == "failed"]
+    waiting = [mark.exercise for mark in marks if mark.status == "not started"]
+    return next(iter(failing + waiting + [name for name in written if not written[name]]), None)
