@@ -1,0 +1,217 @@
+"""Runs an assignment's experiments on a student's code, or on the reference.
+
+An experiment is a function in the assignment's `experiment.py`. It takes a `Lab` and returns a
+figure, and its docstring says what to look for.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import inspect
+import json
+import sys
+import traceback
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rlenv import Episode, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SEED = 0
+DATA_FILE = "data.json"
+STUDENT_FOLDER = "my_figures"
+
+T = TypeVar("T")
+Experiment = Callable[["Lab"], "Figure"]
+
+
+class NotDrawn(Exception):
+    """Why a figure could not be drawn, in words for the student."""
+
+
+class Code:
+    """A program's functions as attributes. As in grading, they are given copies to work on."""
+
+    def __init__(self, namespace: Mapping[str, Any]) -> None:
+        self._namespace = namespace
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        function = self._namespace.get(name)
+        if not callable(function):
+            raise NotDrawn(f"Your code has no function called {name}.")
+
+        def call(*arguments: Any, **named: Any) -> Any:
+            result = function(*map(_copy, arguments), **{k: _copy(v) for k, v in named.items()})
+            if result is None:
+                raise NotDrawn(f"{name} returned None. Does it end with a return statement?")
+            return result
+
+        return call
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, Episode):
+        parts = list(value.states), list(value.actions), list(value.rewards)
+        return Episode(*parts, value.terminated)
+    return value.copy() if isinstance(value, np.ndarray | list) else value
+
+
+@dataclass
+class Lab:
+    """What an experiment works with. Each figure has a new one, so it always draws the same."""
+
+    code: Code
+    data: Mapping[str, Any]
+    full: bool = False
+    broadcasts: bool = False  # whether the code takes a table with one column per step size
+    progress: str | None = None  # the progress bar's label, or None for no bar
+    rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(SEED))
+
+    def size(self, quick: T, full: T) -> T:
+        """`full`, the book's size, when that was asked for; otherwise `quick`."""
+        return full if self.full else quick
+
+    def track(self, items: Collection[T]) -> Iterator[T]:
+        """The items, with a progress bar."""
+        from tqdm import tqdm
+
+        with tqdm(items, self.progress, disable=self.progress is None, leave=False) as bar:
+            yield from bar
+
+
+def history(
+    learn: Callable[[Table, T], ArrayLike], start: ArrayLike, episodes: Iterable[T]
+) -> Table:
+    """The table after each episode, stacked, where `learn(table, episode)` gives the next."""
+    tables = [np.array(start, float)]
+    for episode in episodes:
+        table = np.array(learn(tables[-1].copy(), episode), float)
+        if table.shape != tables[0].shape:
+            raise NotDrawn(f"A table of shape {tables[0].shape} came back as {table.shape}.")
+        tables.append(table)
+    return np.array(tables[1:])
+
+
+def sweep(
+    lab: Lab,
+    learn: Callable[[Table, Episode, T, Any], ArrayLike],
+    error: Callable[[Table], ArrayLike],
+    settings: Sequence[T],
+    alphas: ArrayLike,
+    runs: Sequence[Sequence[Episode]],
+    start: ArrayLike,
+) -> Table:
+    """The error after an episode, averaged over episodes and runs: a row a setting, a column an α.
+
+    Every setting and α sees the same `runs`, each from the table `start`, so that the curves
+    differ by method and not by luck. `learn(V, episode, setting, alpha)` gives the next table.
+    With `lab.broadcasts`, it and `error(V)` see every α at once, as the columns of V.
+    """
+    step_sizes, first = np.asarray(alphas, float), np.asarray(start, float)
+
+    def mean_error(V: Table, run: Sequence[Episode], setting: T, alpha: Any) -> Any:
+        tables = history(lambda V, episode: learn(V, episode, setting, alpha), V, run)
+        return np.mean([np.asarray(error(table), float) for table in tables], axis=0)
+
+    def row(run: Sequence[Episode], setting: T) -> Any:
+        if lab.broadcasts:
+            return mean_error(np.stack([first] * len(step_sizes), -1), run, setting, step_sizes)
+        return [mean_error(first, run, setting, alpha) for alpha in step_sizes.tolist()]
+
+    with np.errstate(over="ignore", invalid="ignore"):  # large steps may rightly diverge
+        errors = [[row(run, setting) for setting in settings] for run in lab.track(runs)]
+        return np.asarray(np.mean(errors, axis=0))
+
+
+def draw(experiment: Experiment, code: Mapping[str, Any], *, full: bool = False) -> None:
+    """Show one figure in a notebook, drawn from the functions in `code`, which is `globals()`."""
+    display = importlib.import_module("IPython.display")
+    try:
+        image = _render(experiment, code, full)
+    except NotDrawn as reason:
+        print(f"{experiment.__name__} was not drawn. {reason}")
+    else:
+        display.display(display.Image(image))
+
+
+def main(module: str, figures: Sequence[Experiment], diagrams: Sequence[Experiment]) -> int:
+    """`python experiment.py`: draw from the student's `module`, and give the exit status."""
+    known = {experiment.__name__: experiment for experiment in (*figures, *diagrams)}
+    parser = argparse.ArgumentParser(description=f"Draw figures from your {module}.py.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}")
+    parser.add_argument("--full", action="store_true", help="use the book's size, which is slow")
+    options = parser.parse_args()
+    if unknown := [name for name in options.names if name not in known]:
+        parser.error(f"there is no figure {unknown[0]}; choose from {', '.join(known)}")
+    chosen = [known[name] for name in dict.fromkeys(options.names)] or figures
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # cp1252 has no α
+
+    code: dict[str, Any] = {}
+    try:
+        if any(experiment in figures for experiment in chosen):
+            code = vars(importlib.import_module(module))
+    except (Exception, SystemExit) as error:
+        print(f"{module}.py could not be loaded. {_explain(error, module)}")
+        return 1
+
+    status = 0
+    for experiment in chosen:
+        path = _folder(experiment) / STUDENT_FOLDER / f"{experiment.__name__}.png"
+        try:
+            image = _render(experiment, code, options.full)
+        except NotDrawn as reason:
+            print(f"{experiment.__name__} was not drawn. {reason}\n")
+            status = 1
+        else:
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(image)
+            print(f"Drew {path}\n{inspect.getdoc(experiment)}\n")
+    return status
+
+
+def png(figure: Figure) -> bytes:
+    """The figure as a PNG file."""
+    file = BytesIO()
+    figure.savefig(file, format="png", bbox_inches="tight", metadata={"Software": None})
+    return file.getvalue()
+
+
+def _folder(experiment: Experiment) -> Path:
+    return Path(inspect.getfile(experiment)).parent
+
+
+def _render(experiment: Experiment, code: Mapping[str, Any], full: bool) -> bytes:
+    path = _folder(experiment) / DATA_FILE
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise NotDrawn(f"{path} is missing or damaged. Copy it from the release.") from error
+    try:
+        return png(experiment(Lab(Code(code), data, full, progress=experiment.__name__)))
+    except NotDrawn:
+        raise
+    except (Exception, SystemExit) as error:
+        raise NotDrawn(_explain(error, code.get("__name__"))) from error
+
+
+def _explain(error: BaseException, module: str | None) -> str:
+    """What went wrong, at the last line of the student's `module` that ran."""
+    frames = traceback.walk_tb(error.__traceback__)
+    theirs = [(frame, line) for frame, line in frames if frame.f_globals.get("__name__") == module]
+    problem = "".join(traceback.format_exception_only(error)).rstrip()
+    if not theirs:
+        return f"The public tests (`pytest`) may show the cause.\n{problem}"
+    last = traceback.StackSummary.extract(iter(theirs))[-1]
+    place = f"{Path(last.filename).name}, line {last.lineno}"
+    if isinstance(error, NotImplementedError):
+        return f"{last.name} is not written yet ({place})."
+    return f"Your code failed in {last.name} ({place}):\n    {last.line}\n{problem}"
