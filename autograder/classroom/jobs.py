@@ -9,13 +9,14 @@ from autograder.grade.result import Result
 from autograder.report.pages import feedback_page
 from autograder.report.results_json import to_gradescope
 from autograder.report.standing import Outline, Student, standing
+from autograder.sandbox import Confinement
 
 
 @dataclass(frozen=True)
 class Setup:
     course: Course | dict[str, bytes]  # or its files, for a machine that lacks its folder
     assignment: str
-    confinement: str
+    confinement: Confinement
     secrets: tuple[Path, ...] = ()
 
 

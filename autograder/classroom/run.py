@@ -27,13 +27,14 @@ from autograder.intake.roster import Roster, members_of, read_roster
 from autograder.intake.spreadsheets import csv_lines
 from autograder.report.overview import Overview
 from autograder.report.standing import Outline, Standing, Student, standing
+from autograder.sandbox import Confinement
 
 MARKS = "marks.csv"
 
 
 @dataclass(frozen=True)
 class Options:
-    confinement: str = "auto"
+    confinement: Confinement = "auto"
     roster: Path | None = None
     marks: Path | None = None
     gradebook: Path | None = None

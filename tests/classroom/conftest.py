@@ -1,0 +1,108 @@
+"""A course with one assignment, and synthetic students' work on it."""
+
+import csv
+import shutil
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from autograder.cli import main
+from autograder.course.course import open_course
+from autograder.course.kit import CONTENT
+from autograder.grade.result import Result
+from autograder.report.results_json import to_gradescope
+from rlcheck.marks import Mark
+
+NAME = "04-n-step"
+SOLUTION = (CONTENT / "solutions" / NAME / "n_step.py").read_text(encoding="utf-8")
+
+
+class Classroom:
+    """The assignment is worth 20 points: n_step_return 6, n_step_td 8, rms_error 3, 3 questions."""
+
+    right = SOLUTION
+    no_root = SOLUTION.replace(" ** 0.5", "")  # loses rms_error
+
+    def __init__(self, root):
+        self.root, self.course, self.out = root, root / "course", root / "out"
+        for part in ("assignments", "solutions"):
+            shutil.copytree(CONTENT / part / NAME, self.course / part / NAME)
+        self.settings("")
+
+    def settings(self, text):
+        (self.course / "course.toml").write_text(text, encoding="utf-8")
+
+    def edit(self, name, old, new):
+        path = self.course / "assignments" / NAME / name
+        text = path.read_text(encoding="utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new), encoding="utf-8")
+
+    def give_points_for_writing(self):
+        self.edit("assignment.toml", 'kind = "written"', 'kind = "written"\npoints = 4')
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def zip(self, files):
+        with zipfile.ZipFile(self.root / "download.zip", "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return self.root / "download.zip"
+
+    def arguments(self, path, *options):
+        fixed = ["grade-class", NAME, path, "--out", self.out, "--course", self.course]
+        return [str(each) for each in (*fixed, *options)]
+
+    def grade(self, path, *options, status=0):
+        done = CliRunner().invoke(main, self.arguments(path, *options), catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done.output
+
+    def rows(self, name="grades.csv", key="student"):
+        with (self.out / name).open(encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file))
+        assert len({row[key] for row in rows}) == len(rows)
+        return {row[key]: row for row in rows}
+
+    def scores(self):
+        return {student: row["score"] for student, row in self.rows().items()}
+
+    def read(self, name):
+        return (self.out / name).read_text(encoding="utf-8")
+
+    def result(self, lost=(), text="It discounts twice.", **fields):
+        """As if graded, with no points for the exercises in `lost`."""
+        marks = []
+        for each in open_course(self.course).assignment(NAME).exercises:
+            if each.name in lost:
+                why = (text, f"{each.name}.twice", "discounts twice")
+                marks.append(Mark(each.name, True, 0, each.points, "failed", [(text, False)], *why))
+            elif each.kind != "written":
+                marks.append(Mark(each.name, True, each.points, each.points, "passed"))
+        return Result(NAME, "1", "n_step.py", marks, written={"why_a_middle_n": text}, **fields)
+
+    def submission(self, *names, result=None, at="2027-03-04 09:00:00 -08:00", **extra):
+        people = [{":name": name, ":email": f"{name.split()[0].lower()}@u.edu"} for name in names]
+        results = to_gradescope(result or self.result(), extra.get("penalty"))
+        record = {":submitters": people, ":created_at": at, ":results": results}
+        return SimpleNamespace(record=record, code=extra.get("code", self.right))
+
+    def export(self, *submissions):
+        named = {f"submission_{number}": each for number, each in enumerate(submissions)}
+        files = {f"export/{name}/n_step.py": each.code for name, each in named.items()}
+        records = {name: each.record for name, each in named.items()}
+        return self.zip(files | {"export/submission_metadata.yml": yaml.safe_dump(records)})
+
+
+@pytest.fixture
+def room(tmp_path: Path, monkeypatch):
+    monkeypatch.setenv("RLCOURSE_SEED", "a seed for tests")
+    return Classroom(tmp_path)

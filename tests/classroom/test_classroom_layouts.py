@@ -1,0 +1,133 @@
+"""Each kind of download, through real workers, to the gradebook."""
+
+import json
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (1),HW 4: n-step TD prediction (2),Final Score
+    Points Possible,,,,,5.00,100.00,(read only)
+"Doe, Jane",11,007,jdoe,A,4.00,,80
+"Li, Al",12,008,ali,A,3.00,,60
+"Ng, Zoë",13,009,zng,A,2.00,55.00,40
+"Ray, Bo",14,010,bray,A,1.00,EX,20
+"""
+MOODLE = """\
+\ufeffIdentifier,Full name,Email address,Group,Grade,Maximum Grade,Grade can be changed,\
+Last modified (grade),Feedback comments
+Participant 1,Jane Doe,jane@u.edu,Owls,,20.00,Yes,-,
+Participant 2,Al Li,al@u.edu,Owls,,20.00,Yes,-,
+Participant 3,Zoë Ng,zoe@u.edu,Bats,,20.00,Yes,-,
+Participant 4,Bo Ray,bo@u.edu,Cats,,20.00,Yes,-,
+"""
+
+
+def test_a_folder_with_a_roster_and_work_that_misbehaves(room):
+    cells = [{"cell_type": "code", "source": room.right, "metadata": {}}]
+    room.write("class/jdoe/n_step.ipynb", json.dumps({"nbformat": 4, "cells": cells}))
+    room.write("class/007.py", room.no_root)
+    room.write("class/quits.py", room.right + "\ndef rms_error(*a, **k):\n  import os; os._exit(0)")
+    room.write("class/broken.zip", b"PK not a zip")
+    room.write("class/notes.txt", "")
+    roster = "Name,Email,SID\nJane Doe,jdoe@u.edu,006\nAl Li,al@u.edu,007\nZoë Ng,zoe@u.edu,008\n"
+    output = room.grade(room.root / "class", "--roster", room.write("roster.csv", roster))
+
+    expected = {"jdoe": "20", "007": "17", "quits": "17", "broken": "0", "zoe@u.edu": ""}
+    assert room.scores() == expected
+    row = room.rows()["007"]
+    assert [row[key] for key in ("name", "sid", "max_score", "rms_error")] == [
+        "Al Li",
+        "007",
+        "20",
+        "0",
+    ]
+    for line in (
+        "Nothing handed in: zoe@u.edu",
+        "Nothing could be graded: broken",
+        "Work that matches no one on the roster: broken, quits",
+        "Files that fit no student: notes.txt",
+    ):
+        assert line in output
+    assert room.read("students/jdoe/n_step.py").strip() == room.right.strip()
+    assert json.loads(room.read("students/007/results.json"))["score"] == 17
+    assert "rms_error.no-root" in room.read("report.html")
+    assert "squared error" in room.read("students/007/feedback.html")
+
+
+def test_canvas(room):
+    room.settings("[late]\npercent_per_day = 10\ndeadlines.04-n-step = 2020-01-01T00:00:00Z")
+    download = room.zip(
+        {
+            "doejane_11_901_n_step-1.py": room.right,
+            "lial_LATE_12_902_n_step.py": room.no_root,
+            "raybo_14_903_n_step.py": room.right,
+        }
+    )
+    output = room.grade(download, "--gradebook", room.write("canvas.csv", CANVAS))
+    filled = CANVAS.replace("4.00,,", "4.00,100,").replace("3.00,,", "3.00,85,")
+    assert room.read("gradebook.csv") == filled
+    assert room.rows()["lial_12"]["submitted_at"] == ""
+    assert "Marked late, with no time: lial_12" in output
+    assert "from a maximum of 20 to 100" in output
+
+
+def test_moodle_groups_are_not_mistaken_for_participants_with_the_same_number(room):
+    download = room.zip(
+        {
+            "Owls_4_assignsubmission_file/n_step.py": room.no_root,
+            "Bats_1_assignsubmission_file/n_step.py": room.right,
+        }
+    )
+    marks = room.write("marks.csv", "student,adjustment,comment\nZoë Ng,2,1 < 2\nal@u.edu,-1,\n")
+    room.grade(download, "--gradebook", room.write("moodle.csv", MOODLE), "--marks", marks)
+    rows = room.rows("gradebook.csv", "Identifier").values()
+    assert [(row["Grade"], row["Feedback comments"]) for row in rows] == [
+        ("17", ""),
+        ("16", ""),
+        ("20", "<p>1 &lt; 2</p>"),
+        ("", ""),
+    ]
+    assert {row["Last modified (grade)"] for row in rows} == {"-"}
+
+
+def test_blackboard(room):
+    download = room.zip(
+        {
+            "HW4_jdoe_attempt_2027-03-01-10-00-00_n_step.py": room.no_root,
+            "HW4_jdoe_attempt_2027-03-02-10-00-00_n_step.py": room.right,
+            "HW4_ali_attempt_2027-03-01-10-00-00_n_step.py": room.no_root,
+        }
+    )
+    roster = room.write("roster.csv", "Last Name,First Name,Username\nDoe,Jane,jdoe\nLi,Al,ali\n")
+    room.grade(download, "--roster", roster, "--jobs", 1)
+    assert {row["name"]: row["score"] for row in room.rows().values()} == {
+        "Jane Doe": "20",
+        "Al Li": "17",
+    }
+
+
+def test_gradescope_is_read_until_it_is_regraded(room):
+    export = room.export(room.submission("Jane Doe", "Al Li", code=room.no_root))
+    room.grade(export)
+    assert room.scores() == {"al@u.edu": "20", "jane@u.edu": "20"}
+    assert room.read("students/al@u.edu/n_step.py") == room.no_root
+    assert "jane@u.edu: 20 -> 17" in room.grade(export, "--regrade", "--jobs", 1)
+    assert "0 graded, 1 unchanged" in room.grade(export)
+    assert room.scores() == {"al@u.edu": "17", "jane@u.edu": "17"}
+
+
+def test_an_unclear_gradebook_is_refused_before_any_grading(room):
+    export = room.export(room.submission("Jane Doe"))
+    gradebook = room.write("canvas.csv", CANVAS.replace("HW 4: n-step TD prediction", "HW 4"))
+    assert '"Quiz (1)", "HW 4 (2)"' in room.grade(export, "--gradebook", gradebook, status=1)
+    assert not room.out.exists()
+    room.grade(export, "--gradebook", gradebook, "--column", "hw 4")
+    assert room.rows("gradebook.csv", "ID")["11"]["HW 4 (2)"] == "100"
+
+
+def test_two_submissions_by_one_student_reach_no_gradebook(room):
+    first, second = room.submission("Jane Doe"), room.submission("Jane Doe", "Al Li")
+    output = room.grade(room.export(first, second), "--gradebook", room.write("m.csv", MOODLE))
+    assert "More than one submission: jane@u.edu" in output
+    assert [row["Grade"] for row in room.rows("gradebook.csv", "Identifier").values()][:2] == [
+        "",
+        "20",
+    ]

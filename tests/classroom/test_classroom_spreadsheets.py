@@ -1,0 +1,123 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.classroom.marks import apply_marks
+from autograder.errors import InputError
+from autograder.intake.people import Person
+from autograder.intake.roster import Member, Roster, read_roster
+from autograder.intake.spreadsheets import csv_lines
+from autograder.report.standing import Manual, Outline, Student
+
+OUTLINE = Outline("", "hw", "Homework", "hw", {"code": 16}, {"why": 4})
+ROSTER = "name,email,student id\nZoë Ng,zoe@u.edu,00123\nBo van Dyke,bo@u.edu,00456\n"
+MARKS = "student,why,adjustment,comment\nzoe@u.edu,3.5,-1,Good\n00456,0,,\n"
+SAVED = {
+    "clean": lambda text: text,
+    "byte-order mark and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "semicolons and decimal commas": lambda text: text.replace(",", ";").replace("3.5", "3,5"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
+    "empty rows and columns": lambda text: text.replace("\n", ",,\n,,,,\n\n"),
+    "a title": lambda text: f"sep=,\nSpring 2027, section 2,,\n\n{text}",
+    "spaces": lambda text: text.replace(",", " , "),
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "sheet.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / "sheet.csv"
+
+    return save
+
+
+def marks_in(path):
+    students = [
+        Student("zoe", Person("Zoë Ng", "zoe@u.edu", "00123"), group="Owls"),
+        Student("bo", Person("Bo van Dyke", "bo@u.edu", "00456"), group="Owls"),
+    ]
+    apply_marks(path, OUTLINE, students)
+    return [student.manual for student in students]
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_sheet_reads_the_same_however_it_was_saved(saved, way):
+    assert [member.person for member in read_roster(saved(SAVED[way](ROSTER)))] == [
+        Person("Zoë Ng", "zoe@u.edu", "00123"),
+        Person("Bo van Dyke", "bo@u.edu", "00456"),
+    ]
+    expected = [Manual({"why": 3.5}, -1, "Good"), Manual({"why": 0})]
+    assert marks_in(saved(SAVED[way](MARKS))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ROSTER.encode("cp1252"), "CSV UTF-8"),
+        (ROSTER.encode("utf-16"), "CSV UTF-8"),
+        ("Zoë Ng,zoe@u.edu\n", "no header row"),
+        ("name,email\n", "lists no students"),
+        ("name,email,Email\na,b,c\n", "two columns"),
+        ("name,sid\nZoë,1.23457E+11\n", "line 2: a spreadsheet program has shortened"),
+        ('name,sid\n"Zoë,1\nBo,2\n', "quotation mark"),
+    ],
+)
+def test_an_unclear_roster_is_refused(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read_roster(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("student,why\nzed,1\n", 'line 2: "zed" is no student'),
+        ("student,why\n,1\n", "names no student"),
+        ("student,why\nzoe,5\n", "gives 5 for why, which is worth 4"),
+        ("student,why\nzoe,nan\n", '"nan" is not a number'),
+        ("student,why\nzoe,1,5\n", "more cells than the header"),
+        ("student,wye\nzoe,1\n", '"wye", which would be ignored'),
+        ("student,adjustment\nzoe,-50\n", "more than the 20 points"),
+        ("student,why\nzoe,1\nZOE@u.edu,2\n", "both mark zoe"),
+    ],
+)
+def test_a_mark_is_never_dropped(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        marks_in(saved(text))
+
+
+def test_a_mark_may_name_a_group_or_an_id_that_lost_its_zeros(saved):
+    assert marks_in(saved("student,why\nOwls,2\n")) == [Manual({"why": 2})] * 2
+    assert marks_in(saved("student,why\n456,2\n")) == [Manual(), Manual({"why": 2})]
+
+
+@pytest.mark.parametrize(
+    ("member", "found"),
+    [
+        (Member(Person("vandykemary", lms_id="9")), [0]),
+        (Member(Person(), "MVD"), [0]),
+        (Member(Person(), "zoe_ng"), [1]),
+        (Member(Person("Al Li")), [2, 3]),
+        (Member(Person("Al Li", sid="07")), [3]),
+        (Member(Person("Al Li", sid="8")), []),
+        (Member(Person()), []),
+    ],
+)
+def test_who_a_record_means(member, found):
+    people = [Person("Mary van Dyke", "mvd@u.edu"), Person("Ng, Zoë")]
+    people += [Person("Al Li", sid="7"), Person("Al Li", sid="07")]
+    assert Roster(map(Member, people)).find(member) == found
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(" \t\r\n\"';,=+-@a1", max_size=8))
+def test_no_cell_is_a_formula(text):
+    [line] = csv_lines([["x", text, "-1.5", "-"]])
+    [[_, cell, *unchanged]] = csv.reader(io.StringIO(line, newline=""))
+    assert unchanged == ["-1.5", "-"]
+    assert cell.replace("'", "") == text.replace("'", "")
+    assert not any(part.strip().startswith(("=", "@", "+a", "-a")) for part in cell.split(";"))
