@@ -7,7 +7,7 @@ import pickle
 import random
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,7 +17,9 @@ from rlcheck.calls import Error, Reply
 from rlcheck.scripted import ScriptedEnv
 
 LONGEST_MESSAGE = 500
+LONGEST_TRACE = 2000
 MOST_FRAMES = 4
+_MUTABLE = (np.ndarray, list)
 
 
 class Interrupted(BaseException):
@@ -39,6 +41,9 @@ class Console(io.TextIOBase):
         if self._limit and len(self._kept) < self._limit:
             self._kept += text[: self._limit - len(self._kept)]
         return len(text)
+
+    def close(self) -> None:
+        """Later calls print here too."""
 
     def take(self) -> str:
         kept, self._kept = self._kept, ""
@@ -66,13 +71,17 @@ def _refuse(name: str) -> Callable[..., NoReturn]:
     return refuse
 
 
+def seed_global_generators() -> None:
+    """Code that uses them then scores the same on every regrade."""
+    random.seed(0)
+    np.random.seed(0)
+
+
 def execute(
     namespace: dict[str, Any], packed_calls: Iterable[bytes], console: Console
 ) -> Iterator[Reply]:
     """Reply to each `Call.packed`. Unpickling gives every call its own copy of the arguments."""
-    # Code that uses the global generators then scores the same on every regrade.
-    random.seed(0)
-    np.random.seed(0)
+    seed_global_generators()
     for packed in packed_calls:
         name, arguments, draws = pickle.loads(packed)
         reply = Reply()
@@ -96,20 +105,24 @@ def _call(namespace: dict[str, Any], name: str, arguments: tuple[Any, ...], draw
     if not draws:
         return function(*arguments)
     return [
-        function(*[each.copy() if isinstance(each, np.ndarray) else each for each in arguments])
+        function(*[each.copy() if isinstance(each, _MUTABLE) else each for each in arguments])
         for _ in range(draws)
     ]
 
 
 def plain(value: Any) -> Any:
     """Lists, tuples, arrays and NumPy scalars all become the same plain data."""
-    if value is None or type(value) in (float, int, bool, str):
+    if value is None or type(value) in (float, bool, str):
         return value
+    if isinstance(value, int):
+        return int(value) if -(2**63) <= value < 2**63 else float(value)
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind == "f":
             return value.astype(float, copy=False).tolist()
         return value.tolist() if value.dtype.kind in "biuU" else plain(value.tolist())
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Sequence):
         return [plain(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(plain(item) for item in value)
@@ -127,7 +140,7 @@ def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
     own = [
         (frame, line)
         for frame, line in traceback.walk_tb(raised.__traceback__)
-        if frame.f_globals is namespace or _is_helper(frame.f_code.co_filename)
+        if frame.f_globals is namespace or _is_helper(str(frame.f_globals.get("__file__")))
     ]
     shown = traceback.StackSummary.extract(iter(own[-MOST_FRAMES:]))
     trace = "\n".join(
@@ -137,14 +150,14 @@ def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
     )
     try:
         message = str(raised)[:LONGEST_MESSAGE]
-    except Exception:  # __str__ is the student's code too
+    except (Exception, SystemExit):  # __str__ is the student's code too
         message = ""
     if isinstance(raised, SystemExit):
         message = "the code called sys.exit(). Return a value instead."
     elif isinstance(raised, MemoryError):
         message = f"the code ran out of memory. {message}"
-    kinds = [kind.__name__ for kind in type(raised).__mro__[:-2]] or ["BaseException"]
-    return Error(kinds, message, shown[-1].name if shown else "", trace)
+    kinds = [kind.__name__[:100] for kind in type(raised).__mro__[:-2]] or ["BaseException"]
+    return Error(kinds, message, shown[-1].name[:100] if shown else "", trace[:LONGEST_TRACE])
 
 
 def _is_helper(filename: str) -> bool:

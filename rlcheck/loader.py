@@ -7,13 +7,16 @@ import builtins
 import linecache
 import symtable
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from rlcheck.calls import Outline
-from rlcheck.execute import Console, describe_error
+from rlcheck.execute import Console, describe_error, seed_global_generators
 from rlcheck.program import Program, Source
 
 MODULE_NAME = "submission"
@@ -32,11 +35,62 @@ class Statement:
 
     @property
     def place(self) -> str:
-        return f"{self.label}:{self.node.lineno}"
+        column = self.node.col_offset  # not 0 after a semicolon
+        return f"{self.label}:{self.node.lineno}" + (f":{column + 1}" if column else "")
 
     @property
     def only_defines(self) -> bool:
         return isinstance(self.node, _IMPORTS + _DEFINITIONS)
+
+
+@dataclass(eq=False)
+class Stepper(Loader):
+    """Runs statements one at a time, so that a failure costs only itself.
+
+    It is also the importer of the student's own modules, whose top-level code may fail as well.
+    """
+
+    helpers: Mapping[str, str]
+    console: Console
+    left_out: Mapping[str, str]
+    announce: Callable[[str], None]
+    notes: list[str]
+    place: str = ""
+
+    def run(self, statements: Iterable[Statement], namespace: dict[str, Any]) -> None:
+        flags = 0
+        for statement in statements:
+            self.place = place = statement.place
+            if reason := self.left_out.get(place):
+                self.notes.append(f"{place} was left out, and the rest still ran: {reason}")
+                continue
+            self.announce(place)
+            try:
+                tree = ast.Module([statement.node], [])
+                code = compile(tree, statement.label, "exec", flags, dont_inherit=True)
+                flags |= code.co_flags & __future__.annotations.compiler_flag
+                exec(code, namespace)
+            except BaseException as raised:
+                self.console.let_interruptions_through(raised)
+                error = describe_error(raised, namespace)
+                self.notes.append(
+                    f"{place} failed, and the rest still ran: {error.kinds[0]}: {error.message}"
+                )
+
+    def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
+        stem = name.replace(".", "/")
+        for label in self.helpers.keys() & {f"{stem}.py", f"{stem}/__init__.py"}:
+            spec = PathFinder.find_spec(name, path)
+            if spec and spec.origin == str(Path.cwd() / label):
+                spec.loader, spec.loader_state = self, label
+                return spec
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        label, importing = vars(module)["__spec__"].loader_state, self.place
+        self.run(list(_statements(Source(label, self.helpers[label]))), vars(module))
+        self.place = importing
+        self.announce(importing)
 
 
 def load(
@@ -59,31 +113,21 @@ def load(
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             outline.notes.append(_unreadable(source, error))
     needed = _needed(statements, set(exercises))
+    chosen = [statement for statement in statements if statement in needed]
+    outline.places = {name: s.place for s in chosen for name in exercises if name in s.binds}
 
     # dataclasses and pickle look a class's module up by name.
     module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
     namespace = vars(module)
     namespace.update(__builtins__=builtins, __file__=program.sources[0].label)
-    flags = 0
-    for statement in filter(needed.__contains__, statements):
-        place = statement.place
-        if left_out and place in left_out:
-            outline.notes.append(f"{place} was left out, at no cost in marks: {left_out[place]}")
-            continue
-        announce(place)
-        try:
-            tree = ast.Module([statement.node], [])
-            code = compile(tree, statement.label, "exec", flags, dont_inherit=True)
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            with console:
-                exec(code, namespace)
-        except BaseException as raised:
-            console.let_interruptions_through(raised)
-            failure = describe_error(raised, namespace)
-            outline.notes.append(
-                f"{place} failed, and the rest still ran: {failure.kinds[0]}: {failure.message}"
-            )
-        outline.places.update(dict.fromkeys(statement.binds & set(exercises), place))
+    seed_global_generators()
+    stepper = Stepper(program.helpers, console, left_out or {}, announce, outline.notes)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), stepper)
+    try:
+        with console:
+            stepper.run(chosen, namespace)
+    finally:
+        sys.meta_path.remove(stepper)
 
     unused = [s.place for s in statements if s not in needed and _does_something(s)]
     if unused:
@@ -126,11 +170,12 @@ def _statements(source: Source) -> Iterator[Statement]:
 
 def _gather_names(scope: symtable.SymbolTable, statement: Statement, top: bool) -> None:
     for symbol in scope.get_symbols():
-        if top or symbol.is_global():
-            if symbol.is_referenced():
-                statement.reads.add(symbol.get_name())
-            if symbol.is_assigned() or symbol.is_imported():
-                (statement.binds if top else statement.assigns_later).add(symbol.get_name())
+        is_global = top or symbol.is_global()
+        # In a class, `gamma = gamma` reads the global.
+        if symbol.is_referenced() and (is_global or isinstance(scope, symtable.Class)):
+            statement.reads.add(symbol.get_name())
+        if is_global and (symbol.is_assigned() or symbol.is_imported()):
+            (statement.binds if top else statement.assigns_later).add(symbol.get_name())
     for child in scope.get_children():
         _gather_names(child, statement, top=False)
 
@@ -141,15 +186,17 @@ def _needed(statements: list[Statement], exercises: set[str]) -> set[Statement]:
     variables = {name for s in actions for name in s.binds}
     variables.update(name for s in statements for name in s.assigns_later)
     variables.update(s.node.name for s in statements if isinstance(s.node, ast.ClassDef))
-    mentions = {
-        name: s.reads | s.assigns_later for s in statements if s.only_defines for name in s.binds
-    }
+    mentions: dict[str, set[str]] = {}
+    for statement in statements:
+        if statement.only_defines:
+            for name in statement.binds:
+                mentions.setdefault(name, set()).update(statement.reads, statement.assigns_later)
 
     affects: dict[str, list[Statement]] = {}
     for statement in statements:
         names = set(statement.binds)
         if not statement.only_defines:
-            names.update(_assigned_into(statement.node))
+            names.update(_assigned_into(statement.node), statement.assigns_later)
             reached = _closure(statement.reads, lambda name: mentions.get(name, ()))
             if not reached & exercises:  # code that calls an exercise is an experiment
                 names.update(reached & variables)
@@ -161,8 +208,10 @@ def _needed(statements: list[Statement], exercises: set[str]) -> set[Statement]:
     always = [s for s in statements if _sets_up(s)]
     wanted = _closure(
         exercises.union(*(s.reads for s in always)),
-        lambda name: (read for s in affects.get(name, ()) for read in s.reads),
+        lambda name: (used for s in affects.get(name, ()) for used in s.reads | _aliases(s)),
     )
+    if wanted & {"globals", "eval", "exec"}:  # then any name may be used
+        wanted.update(affects)
     return {statement for name in wanted for statement in affects.get(name, ())}.union(always)
 
 
@@ -180,6 +229,12 @@ def _assigned_into(node: ast.stmt) -> Iterator[str]:
     for part in ast.walk(node):
         if isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
             yield from (name.id for name in ast.walk(part.value) if isinstance(name, ast.Name))
+
+
+def _aliases(statement: Statement) -> set[str]:
+    """After `row = TABLE[0]`, whatever changes `row` changes TABLE."""
+    value = statement.node.value if isinstance(statement.node, ast.Assign) else None
+    return statement.binds if isinstance(value, ast.Name | ast.Attribute | ast.Subscript) else set()
 
 
 def _sets_up(statement: Statement) -> bool:

@@ -14,7 +14,7 @@ from autograder.sandbox.process import Settings, Usage, failure, start_interpret
 
 # Within the server's workspace:
 JAIL = "jail"
-SCRATCH = "jail/scratch"
+SCRATCH = "jail/rlcourse-scratch"
 COPYING = "copying"  # exists while a child waits for a library to be copied into its jail
 
 

@@ -71,9 +71,9 @@ def _files(module: Path) -> Iterator[Path]:
     if module.is_file():
         yield module
         yield from module.parent.glob(f"__pycache__/{module.stem}.*.pyc")
-    for folder, subfolders, names in os.walk(module):
-        subfolders[:] = [name for name in subfolders if name != "tests"]
-        yield from (Path(folder, name) for name in names)
+    for folder, _, names in os.walk(module):
+        is_test = "tests" in Path(folder).relative_to(module).parts
+        yield from (Path(folder, n) for n in names if not (is_test and n.startswith("test_")))
 
 
 def _linked_libraries(files: list[Path]) -> list[Path]:

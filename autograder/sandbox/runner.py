@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 LOADING_SHARE = 1 / 4  # of `total_seconds`, after which slow top-level code is left out
 HURRIED_SHARE = 1 / 10  # of `load_seconds`, which a statement may then take
+MOST_LEFT_OUT = 100
 
 
 class WorkerBroke(Stopped):
@@ -116,7 +117,7 @@ class ConfinedRunner:
                         self._watch.charge(self._statement_allowance())
                 return process, message
             except Stopped as stop:
-                if place is None or place in self._left_out or len(self._left_out) >= 100:
+                if place is None or place in self._left_out or len(self._left_out) >= MOST_LEFT_OUT:
                     self._unloadable = f"Your file could not be loaded. {stop}"
                 else:
                     self._left_out[place] = str(stop)
@@ -135,7 +136,7 @@ class ConfinedRunner:
         try:
             self._watch.follow(process)
             job = wire.Job(
-                Program(self._program.sources),
+                self._program,
                 self._exercises,
                 self._left_out,
                 limits.output_characters,
@@ -177,9 +178,10 @@ class ConfinedRunner:
             return Stopped(out_of_memory(self._limits))
         if code == wire.BROKEN:
             return WorkerBroke("Your code broke a part of Python that the tests rely on.")
-        if code >= 0:
+        if 0 <= code < 256:
             return Stopped(f"Your code ended its process, as os._exit({code}) does.")
-        return Stopped(f"Your code crashed Python ({signal.strsignal(-code)}).")
+        cause = signal.strsignal(-code) if code < 0 else f"error {code:#x}"  # as Windows has it
+        return Stopped(f"Your code crashed Python ({cause}).")
 
 
 def _send(process: Process, request: object) -> None:

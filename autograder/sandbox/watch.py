@@ -100,26 +100,25 @@ class Watch:
     def _patrol(self) -> None:
         while not self._closed.wait(TICK):
             with self._lock:
-                self._measure()
+                self._measure(waited=TICK)
                 if self._process and _exceeds(self._process.scratch, self._scratch_room):
                     self._stop(f"Your code wrote too many files, or more than {SCRATCH_MB} MB.")
 
-    def _measure(self) -> None:
+    def _measure(self, waited: float = 0) -> None:
         if self._process is None:
             return
         before, now = self._last, time.monotonic()
         with suppress(OSError):  # whoever reads its replies will find that it has gone
             self._last = self._process.usage()
         usage = self._last
-        # A longer gap means that this thread was held up, by a busy or suspended machine.
         elapsed, self._measured_at = now - self._measured_at, now
         computed = usage.cpu_seconds - before.cpu_seconds
         self.total.computed += computed
         if allowance := self._allowance:
             allowance.computed += computed
-            self._wall_clock += min(elapsed, 1)
-            if usage.asleep and elapsed >= TICK:
-                slept = max(0, min(elapsed, 2 * TICK) - computed)
+            self._wall_clock += min(elapsed, 1)  # any longer, and the machine was suspended
+            if usage.asleep:
+                slept = max(0, waited - computed)
                 allowance.slept += slept
                 self.total.slept += slept
             self._stop(allowance.complaint())
