@@ -136,9 +136,8 @@ class TabularEnv:
 
     def step(self, action: int) -> Step:
         """Take an action. Returns (next_state, reward, terminated, truncated, info)."""
-        limits, outcomes, noise = self._moves.get((self._state, index(action))) or self._move(
-            action
-        )
+        move = self._moves.get((self._state, index(action)))
+        limits, outcomes, noise = move or self._move(action)
         state, reward, terminated = outcomes[self._draw(limits) if limits else 0]
         if noise:
             reward += noise * self._generator().standard_normal()
@@ -169,12 +168,11 @@ class TabularEnv:
         if not 0 <= action < self.n_legal[self._state]:
             raise ValueError(f"action {action} is not legal in state {self._state}")
         pair = self._state, index(action)
-        used = self.probabilities[pair] > 0
-        states, rewards = self.next_states[pair][used], self.rewards[pair][used]
-        ends = self.terminal[states]
-        outcomes = list(zip(states.tolist(), rewards.tolist(), ends.tolist(), strict=True))
-        limits = thresholds(self.probabilities[pair][used].tolist())
-        self._moves[pair] = limits, outcomes, float(self.noise[pair])
+        states, rewards = self.next_states[pair].tolist(), self.rewards[pair].tolist()
+        ends = [self.terminal.item(state) for state in states]
+        outcomes = list(zip(states, rewards, ends, strict=True))
+        limits = thresholds(self.probabilities[pair].tolist())
+        self._moves[pair] = limits, outcomes, self.noise.item(pair)
         return self._moves[pair]
 
     def _states(self, name: str, value: ArrayLike) -> Integers:

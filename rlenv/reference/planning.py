@@ -82,7 +82,7 @@ def value_iteration(env: TabularEnv, gamma: float, theta: float) -> Table:
     """
     V = np.zeros(env.n_states)
     while True:
-        new_V: Table = np.where(env.legal, q_from_v(env, V, gamma), -np.inf).max(axis=1)
+        new_V: Table = q_from_v(env, V, gamma).max(axis=1, where=env.legal, initial=-np.inf)
         if np.abs(new_V - V).max() < theta:
             return new_V
         V = new_V
