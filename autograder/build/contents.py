@@ -26,9 +26,8 @@ def student_files(edition: Edition, course: Course) -> Files:
         f"{assignment.module}.py": edition.solution.stub().text(manifest.version),
         MANIFEST_FILE: json.dumps(asdict(manifest), indent=1),
         KEY_FILE: json.dumps(record_key(edition), separators=(",", ":")),
+        "data.json": json.dumps(experiment_data(assignment)),
     }
-    if data := experiment_data(assignment):
-        texts["data.json"] = json.dumps(data)
     return (
         student_kit()
         | render_folder("student", assignment=assignment)

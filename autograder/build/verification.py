@@ -28,11 +28,12 @@ def find_problems(grader: Grader, solved: Files) -> Iterator[str]:
                     details = "\n".join([*result.notes, mark.feedback])
                     yield f"the solution fails {mark.exercise}:\n{details}"
 
-    # As a program, since intake would set an untouched stub aside without running a test.
-    stub = Program((Source("stub", edition.solution.stub().text()),))
-    for mark in grader.grade_program(stub).marks:
-        for title in (title for title, passed in mark.tests if passed):
-            yield f'the stub passes "{title}", a test of {mark.exercise}'
+    # An untouched exercise gets its 0 without a look at the tests, so also try one that is empty.
+    stub = edition.solution.stub()
+    for blank in (stub, stub.with_bodies(dict.fromkeys(edition.manifest.names, "    pass\n"))):
+        for mark in grader.grade_program(Program((Source("stub", blank.text()),))).marks:
+            for title in (title for title, passed in mark.tests if passed):
+                yield f'the stub passes "{title}", a test of {mark.exercise}'
 
     runs = [(test, test.run) for test in grader.suite.tests if test.run]
     public = {digest(check.call) for test, run in runs if not test.hidden for check in run.checks}

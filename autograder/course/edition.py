@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from autograder.course.assignment import HANDOUT_FILE, SETTINGS_FILE, Assignment, ExerciseSettings
 from autograder.course.handout import sections
-from autograder.course.kit import files_under, student_kit
+from autograder.course.kit import student_kit
 from autograder.course.mistakes import Mistake, read_mistakes
+from autograder.course.settings import read_text
 from autograder.course.solution import Solution, assemble
 from rlcheck.manifest import Exercise, Manifest
 
@@ -27,15 +28,14 @@ def read_edition(assignment: Assignment) -> Edition:
     described = [each.exercise for each in sections(assignment.handout()) if each.exercise]
     dropped = [name for name in described if name not in assignment.names]
     mistakes = read_mistakes(solution, dropped)
-    inputs = files_under(
-        assignment.folder, SETTINGS_FILE, HANDOUT_FILE, "test_public.py", "experiment.py"
-    )
-    texts = solution.text() + repr(mistakes)
+    shipped = (SETTINGS_FILE, HANDOUT_FILE, "test_public.py", "experiment.py")
+    paths = [path for name in shipped if (path := assignment.folder / name).exists()]
+    inputs = "".join([solution.text(), repr(mistakes), *map(read_text, paths)])
     manifest = Manifest(
         assignment=assignment.name,
         title=assignment.title,
         module=assignment.module,
-        version=hash_files(student_kit() | inputs | {"solution": texts.encode()})[:8],
+        version=hash_files(student_kit() | {"": inputs.encode()})[:8],
         cpu_seconds=assignment.limits.cpu_seconds,
         output_characters=assignment.limits.output_characters,
         exercises=[_exercise(each, solution) for each in assignment.exercises],

@@ -1,0 +1,78 @@
+import shutil
+import textwrap
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from autograder.cli import main
+from autograder.course.course import open_course
+from autograder.course.kit import CONTENT
+from autograder.grade.grader import Grader
+
+N_STEP = "04-n-step"
+
+
+class CourseFolder:
+    """A copy of some built-in assignments, with a fixed seed, that a test may edit."""
+
+    def __init__(self, root, *names):
+        self.root = root
+        ignore = shutil.ignore_patterns("__pycache__")
+        for name in names:
+            for part in ("assignments", "solutions"):
+                shutil.copytree(CONTENT / part / name, root / part / name, ignore=ignore)
+        self.write("course.toml", 'title = "A test course"\n')
+        self.write(".rlcourse/seed", "the-seed-of-the-test-course\n")
+
+    def write(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(textwrap.dedent(text), encoding="utf-8")
+
+    def read(self, path):
+        return (self.root / path).read_text(encoding="utf-8")
+
+    def append(self, path, text):
+        self.write(path, self.read(path) + "\n\n" + textwrap.dedent(text))
+
+    def edit(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new))
+
+    def open(self):
+        return open_course(self.root)
+
+    def run(self, *arguments):
+        arguments = [*map(str, arguments), "--course", str(self.root)]
+        return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+@pytest.fixture
+def n_step_course(tmp_path):
+    return CourseFolder(tmp_path / "course", N_STEP)
+
+
+@pytest.fixture(scope="session")
+def shared_course(tmp_path_factory):
+    """Not to be edited."""
+    return CourseFolder(tmp_path_factory.mktemp("course"), N_STEP, "05-td-lambda")
+
+
+@pytest.fixture(scope="session")
+def n_step_grader(shared_course):
+    with Grader(shared_course.open(), N_STEP) as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def n_step_release(shared_course, tmp_path_factory) -> Path:
+    out = tmp_path_factory.mktemp("releases")
+    assert shared_course.run("release", N_STEP, "--out", out).exit_code == 0
+    return out / N_STEP
+
+
+@pytest.fixture(scope="session")
+def n_step_answer():
+    """The model solution of 04-n-step, followed by code that replaces some of it."""
+    solution = (CONTENT / "solutions" / N_STEP / "n_step.py").read_text(encoding="utf-8")
+    return lambda code="": f"{solution}\n\n{textwrap.dedent(code)}"
