@@ -25,10 +25,12 @@ class Gradebook:
     def fill(self, outline: Outline, by_lms_id: dict[str | None, Standing]) -> list[Concern]:
         """Write each final score into its row. Any other cell stays as it is."""
         concerns = []
-        scale = (self.maximum or outline.max_score) / outline.max_score
+        scale = self.maximum / outline.max_score if self.maximum and outline.max_score else 1
         if scale != 1:
             maxima = f"{show_points(outline.max_score)} to {show_points(self.maximum or 0)}"
             concerns.append(Concern("Scaled", self.sheet.path.name, f"from a maximum of {maxima}"))
+        elif not self.maximum:
+            concerns.append(Concern("Not scaled", self.sheet.path.name, "it gives no maximum"))
         comments = None if self.canvas else self.sheet.column("feedback comments")
         unlocked = self.sheet.column("grade can be changed")
         for row, member in members_of(self.sheet):
@@ -69,6 +71,12 @@ def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradeboo
         'Canvas\'s "Student", "ID" and "Section", or Moodle\'s "Identifier" (in English)',
     )
     if is_canvas(set(map(heading, sheet.header))):
+        order = [heading(title) for title in sheet.header[:3]]
+        if order[:2] != ["student", "id"] and order != ["lastname", "firstname", "id"]:
+            raise InputError(
+                f'Canvas would reject {path}: it must begin with "Student" and "ID". '
+                "Export the gradebook again."
+            )
         grades = _canvas_column(sheet, outline, column)
         maxima = (row.number(grades) for row in sheet.rows if is_points_possible(row))
         return Gradebook(sheet, True, grades, next(maxima, None))
@@ -78,7 +86,8 @@ def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradeboo
             f'{path} lacks a "Grade" or a "Maximum Grade" column. In Moodle, set the '
             "assignment's grade type to Point and download the worksheet again."
         )
-    return Gradebook(sheet, False, grade, next((row.number(maximum) for row in sheet.rows), None))
+    maxima = (row.number(maximum) for row in sheet.rows)
+    return Gradebook(sheet, False, grade, next(filter(None, maxima), None))
 
 
 def _canvas_column(sheet: Sheet, outline: Outline, wanted: str | None) -> int:

@@ -23,12 +23,14 @@ def blank_marks(outline: Outline, students: list[Student]) -> Iterator[list[str]
 
 def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
     """Give each student their row. A mark that cannot be placed is an error, never dropped."""
+    wanted = [*outline.written, "adjustment", "comment"]
+    known = IDENTITY_HEADINGS | set(map(heading, (*wanted, *COMMENT, *FOR_STAFF_ONLY)))
     sheet = read_sheet(
         path,
-        lambda headings: bool(headings & IDENTITY_HEADINGS) and len(headings) > 1,
+        lambda headings: len(headings & known) if headings & IDENTITY_HEADINGS else 0,
         'a "student" column and a column of marks',
     )
-    _refuse_unknown_columns(sheet, outline)
+    _refuse_unknown_columns(sheet, known, wanted)
     questions = {name: sheet.column(name) for name in outline.written}
     adjustment, comment = sheet.column("adjustment"), sheet.column(*COMMENT)
     named = {row.place: member for row, member in members_of(sheet)}
@@ -56,9 +58,7 @@ def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
             student.manual, marked_at[position] = manual, row.place
 
 
-def _refuse_unknown_columns(sheet: Sheet, outline: Outline) -> None:
-    wanted = [*outline.written, "adjustment", "comment"]
-    known = IDENTITY_HEADINGS | set(map(heading, (*wanted, *COMMENT, *FOR_STAFF_ONLY)))
+def _refuse_unknown_columns(sheet: Sheet, known: frozenset[str], wanted: list[str]) -> None:
     for column, title in enumerate(sheet.header):
         if heading(title) not in known and any(row.text(column) for row in sheet.rows):
             raise InputError(

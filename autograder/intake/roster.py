@@ -40,7 +40,7 @@ class Member:
 def read_roster(path: Path) -> list[Member]:
     sheet = read_sheet(
         path,
-        lambda headings: bool(headings & IDENTITY_HEADINGS),
+        lambda headings: len(headings & IDENTITY_HEADINGS),
         'a column such as "name", "email" or "student id"',
     )
     members = list(dict.fromkeys(member for _, member in members_of(sheet)))
@@ -54,7 +54,7 @@ def is_canvas(headings: set[str]) -> bool:
 
 
 def is_points_possible(row: Row) -> bool:
-    return "points possible" in comparable(row.cells[0])
+    return any("points possible" in comparable(cell) for cell in row.cells[:2])
 
 
 def members_of(sheet: Sheet) -> Iterator[tuple[Row, Member]]:

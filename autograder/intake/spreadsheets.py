@@ -3,16 +3,19 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from autograder.course.deadlines import comparable
 from autograder.errors import InputError
 
 MAX_MEGABYTES = 50
+MAX_TITLE_ROWS = 30
 SAVE_AS = 'In your spreadsheet program, save it as "CSV UTF-8"'
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -55,31 +58,40 @@ class Sheet:
         return None
 
 
-def read_sheet(path: Path, is_header: Callable[[set[str]], bool], expected: str) -> Sheet:
-    """Read from the first row whose headings `is_header` accepts; `expected` describes that row."""
+def read_sheet(path: Path, likeness: Callable[[set[str]], int], expected: str) -> Sheet:
+    """The header is the early row whose headings have most `likeness`. `expected` describes it."""
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
         raise InputError(f"{path} is larger than {MAX_MEGABYTES} MB, the limit for a spreadsheet.")
     try:
         text = path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}.") from None
+    most, found = 0, None
     for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-        header: list[str] | None = None
-        try:
-            header = next((row for row in reader if is_header(set(map(heading, row)))), None)
-            if header:
-                rows = (Row(f"{path}, line {reader.line_num}", cells) for cells in reader)
-                return _tidy(Sheet(path, header, list(rows)), delimiter)
-        except csv.Error as error:
-            if header:
-                place = f"{path}, line {reader.line_num}"
-                raise InputError(f"{place}: {error}. Look for a stray quotation mark.") from None
-    raise InputError(f"{path} has no header row with {expected}. {SAVE_AS}, with such a row.")
+        with suppress(InputError):  # with the right delimiter, it is raised again below
+            for at, row in enumerate(islice(_rows(path, text, delimiter), MAX_TITLE_ROWS)):
+                if (like := likeness(set(map(heading, row.cells)))) > most:
+                    most, found = like, (delimiter, at)
+    if found is None:
+        raise InputError(f"{path} has no header row with {expected}. {SAVE_AS}, with such a row.")
+    delimiter, at = found
+    header, *rows = islice(_rows(path, text, delimiter), at, None)
+    return _tidy(Sheet(path, header.cells, rows), delimiter)
+
+
+def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                yield Row(f"{path}, line {reader.line_num}", cells)
+    except csv.Error as error:
+        place = f"{path}, line {reader.line_num}"
+        raise InputError(f"{place}: {error}. Look for a stray quotation mark.") from None
 
 
 def _tidy(sheet: Sheet, delimiter: str) -> Sheet:
-    """Drop empty rows, repeated headers and empty columns at the end; fill up short rows."""
+    """Drop repeated headers and empty columns at the end; fill up short rows."""
     header = [cell.strip() for cell in sheet.header]
     while not header[-1]:
         header.pop()
@@ -90,7 +102,7 @@ def _tidy(sheet: Sheet, delimiter: str) -> Sheet:
                 f"{row.place} has more cells than the header. Give each column a heading, "
                 f'and put quotes around any cell that holds "{delimiter}".'
             )
-        if "".join(row.cells).strip() and row.cells != sheet.header:
+        if row.cells != sheet.header:
             rows.append(Row(row.place, (row.cells + [""] * len(header))[: len(header)]))
     return Sheet(sheet.path, header, rows)
 

@@ -118,6 +118,8 @@ def test_an_unclear_gradebook_is_refused_before_any_grading(room):
     export = room.export(room.submission("Jane Doe"))
     gradebook = room.write("canvas.csv", CANVAS.replace("HW 4: n-step TD prediction", "HW 4"))
     assert '"Quiz (1)", "HW 4 (2)"' in room.grade(export, "--gradebook", gradebook, status=1)
+    reordered = room.write("reordered.csv", CANVAS.replace("Student,ID", "ID,Student"))
+    assert "Canvas would reject" in room.grade(export, "--gradebook", reordered, status=1)
     assert not room.out.exists()
     room.grade(export, "--gradebook", gradebook, "--column", "hw 4")
     assert room.rows("gradebook.csv", "ID")["11"]["HW 4 (2)"] == "100"

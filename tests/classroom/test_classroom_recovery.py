@@ -91,6 +91,16 @@ def test_a_dead_worker_changes_no_grade(room, expected, start):
     assert room.scores() == expected
 
 
+def test_work_on_which_every_worker_dies_gets_no_grade(room, monkeypatch):
+    room.write("class/ada.py", room.right)
+    monkeypatch.setattr("autograder.classroom.pool._START", "pass")
+    assert "end as soon as they start" in room.grade(room.root / "class", status=3)
+    ready_then_dead = "import pickle, sys; pickle.dump(None, sys.stdout.buffer)"
+    monkeypatch.setattr("autograder.classroom.pool._START", ready_then_dead)
+    assert "Every worker" in room.grade(room.root / "class", status=3)
+    assert room.scores() == {"ada": ""}
+
+
 def test_a_rerun_grades_only_what_changed(room, monkeypatch):
     def rerun(*options):
         return room.grade(room.root / "class", "--jobs", 1, *options)

@@ -22,7 +22,7 @@ SAVED = {
     "tabs": lambda text: text.replace(",", "\t"),
     "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
     "empty rows and columns": lambda text: text.replace("\n", ",,\n,,,,\n\n"),
-    "a title": lambda text: f"sep=,\nSpring 2027, section 2,,\n\n{text}",
+    "a title": lambda text: f"sep=,\nSpring 2027, section 2,,\nName:,Homework 4\n\n{text}",
     "spaces": lambda text: text.replace(",", " , "),
 }
 
