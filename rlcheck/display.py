@@ -10,7 +10,7 @@ import numpy as np
 
 from rlcheck.calls import Call, Error
 from rlcheck.compare import Place, first_difference
-from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv
+from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv, ScriptedErrorFunction
 from rlenv import Episode
 
 WIDTH = 92
@@ -73,7 +73,18 @@ def _argument(value: Any) -> str:
             for t, action in enumerate(script)
         )
     if isinstance(value, ScriptedCoin):
-        return f"a script, step by step: {_literal(value.script[1 : len(value.env) + 1])}"
+        sides = value.script[: len(value.env) + 1]
+        turns = [
+            f", then {sides[k]} from step {k}"
+            for k in range(1, len(sides))
+            if sides[k] != sides[k - 1]
+        ]
+        return f"a script: {sides[0]}{''.join(turns) or ' every time'}"
+    if isinstance(value, ScriptedErrorFunction):
+        return (
+            "a stand-in that returns R_{t+1} + X - Q[S_t, A_t], where X is Q for\n"
+            f"the episode's newest state and action, or {value.ending:g} if it has terminated"
+        )
     if isinstance(value, np.random.Generator):
         return "np.random.default_rng()"
     return _literal(value)

@@ -83,7 +83,8 @@ class Draw(random.Random):
         return ScriptedChooser(env, script)
 
     def coin(self, env: ScriptedEnv) -> ScriptedCoin:
-        return ScriptedCoin(env, [self.random() < 0.5 for _ in env.states])
+        """One side for the whole episode, so that it may be flipped before a step or after."""
+        return ScriptedCoin(env, [self.random() < 0.5] * len(env.states))
 
     def rng(self) -> np.random.Generator:
         """For an exercise that draws. Do not make cases with it."""

@@ -1,4 +1,4 @@
-"""An environment, an action chooser and a coin that follow a script.
+"""An environment, an action chooser, a coin and an error function that follow a script.
 
 The chooser and the coin depend only on the values they are shown and on how many steps the
 environment has taken. So no result depends on how often a learner calls them.
@@ -8,6 +8,8 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from rlenv import Episode, Table
 
 # Values this close count as tied, so that rounding never decides the greedy action.
 TIE = 1.37e-8
@@ -71,10 +73,37 @@ class ScriptedChooser:
 
 @dataclass
 class ScriptedCoin:
-    """`flip()`: the same side on every call, until the environment next steps."""
+    """`flip()`: the same side on every call, until the environment next steps.
+
+    A learner may flip before a step or after it. So a fair script turns over only during a step
+    whose update is the same on either side.
+    """
 
     env: ScriptedEnv
     script: Sequence[bool]  # indexed by the number of steps taken, 0..T
 
     def __call__(self) -> bool:
         return self.script[len(self.env.taken)]
+
+
+@dataclass
+class ScriptedErrorFunction:
+    """`error(Q, episode, t)`: R_{t+1} + Q(newest state, newest action) - Q(S_t, A_t).
+
+    It is no method's error, but it shows when it is called and with what. Once the episode has
+    terminated, `ending` stands in for the newest pair's value.
+    """
+
+    ending: float = 10.0
+
+    def __call__(self, Q: Table, episode: Episode, t: int) -> float:
+        states, actions, T = episode.states, episode.actions, len(episode)
+        if not 0 <= t < T:
+            raise ValueError(f"error() was called with t = {t}, but the steps are 0 to {T - 1}")
+        if not episode.terminated and len(actions) == T:
+            raise ValueError(
+                "error() was given an episode that has not terminated, "
+                "but holds no action for its last state"
+            )
+        newest = self.ending if episode.terminated else Q[states[T]][actions[T]]
+        return float(episode.rewards[t] + newest - Q[states[t]][actions[t]])

@@ -80,7 +80,7 @@ def double_q_learning(
     """Play one episode, learning by double Q-learning after every step. Return (Q1, Q2).
 
     Play as in `q_learning`, but show choose_action the sum Q1 + Q2 for the state's legal actions.
-    Call flip() after each env.step, not before it. If it returns True:
+    At each step, flip() decides which table learns. If it returns True:
 
         a* = argmax_a Q1(S_{t+1}, a),    over the legal actions, the lowest index on a tie
         Q1(S_t, A_t) <- Q1(S_t, A_t) + α (R_{t+1} + γ Q2(S_{t+1}, a*) - Q1(S_t, A_t))
