@@ -49,13 +49,19 @@ def _installed(libraries: Iterable[str]) -> Iterator[tuple[str, Path]]:
             if name in asked:
                 sys.exit(f"The assignment permits the library {name}, which is not installed.")
             continue
-        needs = (each for each in distribution.requires or () if not re.search(r"extra *==", each))
-        waiting += [re.split(r"[^\w.-]", each)[0] for each in needs]
+        waiting += _dependencies(distribution)
         # Linux distributions' own packages come without a RECORD.
         listing = distribution.read_text("RECORD") or distribution.read_text("top_level.txt")
         for top in set(re.findall(r"^\w[^/,\n]*", listing or name, re.MULTILINE)) - {"__pycache__"}:
             path = Path(str(distribution.locate_file(top)))
             yield _name(top), path if path.exists() else path.with_suffix(".py")
+
+
+def _dependencies(distribution: metadata.Distribution) -> list[str]:
+    # `requires` parses all of a long licence as an e-mail, which would slow every start.
+    text = distribution.read_text("METADATA")
+    needs = re.findall(r"\nRequires-Dist: (.*)", text) if text else distribution.requires or []
+    return [re.split(r"[^\w.-]", each)[0] for each in needs if not re.search(r"extra *==", each)]
 
 
 def holds(folder: Path, path: Path) -> bool:

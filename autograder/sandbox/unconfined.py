@@ -19,10 +19,10 @@ def main(settings: Settings) -> None:
     scratch.mkdir(exist_ok=True)
     os.chdir(scratch)
     worker.silence(os.open(os.devnull, os.O_RDWR))
-    replies.write(f"{os.getpid()} {scratch}\n".encode())
-    replies.flush()
     inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    replies.write(f"{os.getpid()} {scratch}\n".encode())
+    replies.flush()
     gc.enable()
     worker.serve(inbox.get, replies, seal=lambda: None)
 

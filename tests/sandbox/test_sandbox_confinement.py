@@ -55,7 +55,13 @@ def test_a_file_that_anyone_may_change_is_out_of_reach(confined, code):
 
 
 def test_the_kit_shows_only_what_students_receive(confined):
-    staff = ["rlenv/reference", "autograder/sandbox", "assignments", "solutions"]
+    staff = [
+        "rlenv/reference",
+        "autograder/sandbox",
+        "assignments",
+        "solutions",
+        "rlcourse_content",
+    ]
     paths = [path for folder in staff for path in [KIT / folder, *(KIT / folder).rglob("*")]]
     paths += [KIT, KIT / "rlenv", Path(pytest.__file__), Path(sysconfig.get_path("purelib"))]
     text = """
