@@ -196,7 +196,7 @@ def _needed(statements: list[Statement], exercises: set[str]) -> set[Statement]:
     for statement in statements:
         names = set(statement.binds)
         if not statement.only_defines:
-            names.update(_assigned_into(statement.node), statement.assigns_later)
+            names.update(_assigned_into(statement.node))
             reached = _closure(statement.reads, lambda name: mentions.get(name, ()))
             if not reached & exercises:  # code that calls an exercise is an experiment
                 names.update(reached & variables)
@@ -225,8 +225,10 @@ def _closure(start: set[str], following: Callable[[str], Iterable[str]]) -> set[
 
 
 def _assigned_into(node: ast.stmt) -> Iterator[str]:
-    """The `x` of each `x.a = ...` and `x[i] = ...`."""
+    """The `x` of each `x.a = ...`, `x[i] = ...` and `x := ...`."""
     for part in ast.walk(node):
+        if isinstance(part, ast.NamedExpr):  # symtable overlooks one in a comprehension
+            yield part.target.id
         if isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
             yield from (name.id for name in ast.walk(part.value) if isinstance(name, ast.Name))
 

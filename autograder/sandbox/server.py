@@ -36,7 +36,8 @@ def main(settings: Settings) -> None:
 
 class Server:
     def __init__(self, settings: Settings, workspace: Path) -> None:
-        self._control = socket.socket(fileno=0)
+        # A copy, so that the grader sees no end of file before a failure has been logged.
+        self._control = socket.socket(fileno=os.dup(0))
         self._null = os.open(os.devnull, os.O_RDWR)
         self._filter = syscalls.Filter()
         (workspace / SCRATCH).mkdir(parents=True)
@@ -55,8 +56,8 @@ class Server:
         server = os.getpid()
         pid = os.fork()
         if pid == 0:
-            for_grader.close()
-            orders.close()
+            for end in self._control, for_grader, orders:
+                end.close()
             self._be_child(server, channel.detach(), for_child.detach())
         try:
             with for_grader, channel, for_child:
@@ -113,7 +114,7 @@ class Server:
     def _seal(self) -> None:
         self._filter.load()
         prove_confinement(self._secrets)
-        worker.silence(self._null)  # this also closes the control socket and the log
+        worker.silence(self._null)  # this also closes the log, and the control socket's original
 
 
 def _order(orders: int, name: str) -> None:
