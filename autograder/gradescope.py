@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from autograder.course.course import Course, open_course
-from autograder.course.deadlines import Penalty
+from autograder.course.deadlines import GradescopeDates
 from autograder.errors import STAFF_FAULT_STATUS
 from autograder.grade.single import faulty, grade_path
 
@@ -29,33 +29,42 @@ class _Metadata(Struct):
     assignment: _Dates | None = None
     users: list[_User] = []
 
+    def dates(self) -> GradescopeDates:
+        own = [u.assignment.due_date for u in self.users if u.assignment and u.assignment.due_date]
+        due = self.assignment.due_date if self.assignment else None
+        return GradescopeDates(due, max(own, default=None))
 
-def late_penalty(course: Course, name: str, metadata_file: Path) -> Penalty | None:
-    """By the time of handing in, never the clock: a regrade runs later."""
-    if not course.late.percent_per_day:
-        return None
-    metadata = msgspec.json.decode(metadata_file.read_bytes(), type=_Metadata)
-    users = metadata.users
-    identities = [str(each) for user in users for each in (user.email, user.sid, user.name) if each]
-    own_dates = [u.assignment.due_date for u in users if u.assignment and u.assignment.due_date]
-    due = metadata.assignment.due_date if metadata.assignment else None
-    return course.late.penalty(
-        name, identities, metadata.created_at, due, max(own_dates, default=None)
-    )
+    def identities(self) -> list[str]:
+        return [str(each) for u in self.users for each in (u.email, u.sid, u.name) if each]
+
+
+def _read_metadata(path: Path, course: Course) -> _Metadata:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=_Metadata)
+    except (OSError, msgspec.DecodeError):
+        if course.late.percent_per_day:
+            raise
+        return _Metadata()  # Gradescope may change this file, and no grade depends on it
 
 
 def main(root: Path, name: str) -> int:
+    penalty = dates = None
     try:
         course = open_course(root / "source" / "course")
-        penalty = late_penalty(course, name, root / "submission_metadata.json")
+        metadata = _read_metadata(root / "submission_metadata.json", course)
+        dates = metadata.dates()
+        # By the time of handing in, never the clock: a regrade runs later.
+        penalty = course.late.penalty(
+            name, metadata.identities(), metadata.created_at, dates.due, dates.extended_to
+        )
         result = grade_path(course, name, root / "submission", root / "results", "auto")
     except Exception as error:
-        result, penalty = faulty(name, error), None
+        result = faulty(name, error)
 
     # This imports NumPy, which would have held up the sandbox's start.
-    from autograder.report.results_json import write_results
+    from autograder.report.results_json import to_gradescope, write_results
 
-    write_results(root / "results", result, penalty)
+    write_results(root / "results", to_gradescope(result, penalty, dates))
     if result.fault:
         print(f"Fault in the course or the grader: {result.fault}", file=sys.stderr)
     return STAFF_FAULT_STATUS if result.fault else 0

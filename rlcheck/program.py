@@ -16,3 +16,9 @@ class Program:
     sources: tuple[Source, ...]
     # The student's own importable modules: relative POSIX path -> text.
     helpers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        """All of it as one file, for reading and for similarity checkers."""
+        helpers = (f"# ---- {name!a} ----\n{text}" for name, text in self.helpers.items())
+        return "\n\n".join([*(source.text for source in self.sources), *helpers])

@@ -9,7 +9,7 @@ from autograder.course.handout import Section, sections
 from rlcheck.marks import show_points, total
 
 START = "<!-- From here on, rlcourse sync writes this file. -->"
-POINTS = re.compile(r"( \([\d.]+ points?\)| \(no points\))?$", re.MULTILINE)
+POINTS = re.compile(r"([^\S\n]*\(([\d.]+|no)\spoints?\))?[^\S\n]*$", re.MULTILINE)
 
 
 def synced_handout(edition: Edition) -> str:

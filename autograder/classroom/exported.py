@@ -3,7 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import msgspec
+
 from autograder.classroom.jobs import fault
+from autograder.course.deadlines import GradescopeDates
 from autograder.errors import InputError
 from autograder.grade.result import Result
 from autograder.intake.downloads import Entry
@@ -43,8 +46,16 @@ def exported_result(entry: Entry, outline: Outline) -> Result:
     with suppress(Unreadable):
         wanted = Wanted(outline.name, outline.module, (*outline.automatic, *outline.written))
         if program := choose(entry.files(), wanted).program:
-            result.code = "\n\n".join(source.text for source in program.sources)
+            result.code = program.text
     return result
+
+
+def gradescope_dates(entry: Entry) -> GradescopeDates:
+    """As they stood when Gradescope graded this."""
+    with suppress(KeyError, TypeError, msgspec.ValidationError):
+        stored = (entry.results or {})["extra_data"]["rlcourse"]["dates"]
+        return msgspec.convert(stored, GradescopeDates)
+    return GradescopeDates()
 
 
 def percent_taken_off(entry: Entry) -> float | None:

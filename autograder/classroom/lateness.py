@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 
-from autograder.classroom.exported import percent_taken_off
+from autograder.classroom.exported import gradescope_dates, percent_taken_off
 from autograder.classroom.students import ClassList
-from autograder.course.deadlines import LatePolicy, Penalty
+from autograder.course.deadlines import LatePolicy
 from autograder.intake.downloads import Entry
 from autograder.intake.roster import Member
 from autograder.report.standing import Concern, Student
@@ -21,18 +21,13 @@ def apply_penalties(policy: LatePolicy, assignment: str, listing: ClassList) -> 
         uses.update(extensions.keys())
         if entry is None:
             continue
-        # Without a deadline in the settings, an extension is the only one that we can know.
-        due = None if assignment in policy.deadlines else max(extensions.values(), default=None)
-        taken = percent_taken_off(entry)
-        if assignment in policy.deadlines or not taken:
-            penalty = policy.penalty(assignment, identities, entry.submitted_at)
-        elif due:
-            penalty = policy.penalty(assignment, identities, entry.submitted_at, due)
-        else:
-            penalty = _as_on_gradescope(policy, taken)
+        dates = gradescope_dates(entry)
+        penalty = policy.penalty(
+            assignment, identities, entry.submitted_at, dates.due, dates.extended_to
+        )
         for student in students:
             student.penalty = penalty
-        concerns += _doubts(entry, students[0], None if extensions else taken)
+        concerns += _doubts(entry, students[0], None if extensions else percent_taken_off(entry))
 
     if assignment in policy.deadlines and not any(e.submitted_at for e, _ in listing.work):
         why = 'gives no times, so no penalty is applied. Use "adjustment" in the marks file'
@@ -48,12 +43,6 @@ def _identities(student: Student) -> list[str]:
     return [student.id, *Member(student.person, student.login).identities]
 
 
-def _as_on_gradescope(policy: LatePolicy, percent: float) -> Penalty | None:
-    """An export lacks Gradescope's deadlines, but shows what was taken off under them."""
-    rate = policy.percent_per_day
-    return Penalty(math.ceil(round(percent / rate, 6)), percent) if rate else None
-
-
 def _doubts(entry: Entry, student: Student, taken: float | None) -> list[Concern]:
     if entry.late_flag and not entry.submitted_at:
         return [Concern("Marked late, with no time", student.id, "no penalty is applied")]
@@ -62,6 +51,6 @@ def _doubts(entry: Entry, student: Student, taken: float | None) -> list[Concern
         return []
     detail = (
         f"{show_points(percent)}% here and {show_points(taken)}% there. "
-        "If they have an extension, add it to course.toml"
+        "The late settings have changed since Gradescope graded it"
     )
     return [Concern("Late penalty differs from Gradescope's", student.id, detail)]

@@ -28,10 +28,10 @@ def command(
     result = grade_path(course, assignment, path, out, confinement)
 
     # These import NumPy, which would have held up the sandbox's start.
-    from autograder.report.results_json import write_results
+    from autograder.report.results_json import to_gradescope, write_results
     from autograder.report.terminal import printable, show_result
 
-    written = write_results(out, result)
+    written = write_results(out, to_gradescope(result))
     if result.fault:
         raise StaffFault(printable(result.fault))
     click.echo(f"{show_result(result)}\nResults: {written}")

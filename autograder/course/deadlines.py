@@ -19,7 +19,7 @@ EXAMPLE = '"2027-03-04 23:59:59"'
 class Penalty(Struct, frozen=True):
     days: int  # each day begun counts
     percent: float  # of the score earned, at most 100
-    due: datetime | None = None  # this student's own deadline, where it is known
+    due: datetime  # this student's own deadline
 
     def points(self, raw_score: float) -> float:
         """The points to take off, worked out as on paper."""
@@ -27,8 +27,15 @@ class Penalty(Struct, frozen=True):
 
     def __str__(self) -> str:
         days = "1 day" if self.days == 1 else f"{self.days} days"
-        due = f" (due {self.due:%Y-%m-%d %H:%M %Z})" if self.due else ""
-        return f"{days} late{due}: {show_points(self.percent)}% is taken off"
+        due = f"{self.due:%Y-%m-%d %H:%M %Z}"
+        return f"{days} late (due {due}): {show_points(self.percent)}% is taken off"
+
+
+class GradescopeDates(Struct, frozen=True):
+    """They are kept with the results, since an export lacks them."""
+
+    due: datetime | None = None  # for the class
+    extended_to: datetime | None = None  # for this student
 
 
 class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):

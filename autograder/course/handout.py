@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 # ### `n_step_td`: One episode of n-step TD (6 points)
-EXERCISE_HEADING = re.compile(r"### `(\w+)`")
-HEADING = re.compile(r"#{1,3} ")
+EXERCISE_HEADING = re.compile(r"###\s+`(\w+)`")
+HEADING = re.compile(r"#{1,3}\s")
 FENCE = re.compile(r"\s*(```|~~~)")
 
 

@@ -89,8 +89,9 @@ class Grader:
                 self._with_explanation(mark) for mark in marking.marks(hidden=True, only=only)
             ]
         marks = [mark for pair in zip(public, hidden, strict=True) for mark in pair]
-        code = "\n\n".join(source.text for source in program.sources)
-        return Result(manifest.assignment, manifest.version, None, marks, notes, written, code)
+        return Result(
+            manifest.assignment, manifest.version, None, marks, notes, written, program.text
+        )
 
     def refuse(self, *reasons: str) -> Result:
         """A zero, out of the usual maximum, for something that cannot be graded."""

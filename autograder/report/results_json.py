@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from autograder.course.deadlines import Penalty
+from autograder.course.deadlines import GradescopeDates, Penalty
 from autograder.errors import InputError
 from autograder.grade.result import Result
 from rlcheck.display import clean
@@ -20,14 +20,16 @@ FAULT_NOTICE = (
 )
 
 
-def write_results(folder: Path, result: Result, penalty: Penalty | None = None) -> Path:
+def write_results(folder: Path, results: dict[str, Any]) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "results.json"
-    path.write_text(json.dumps(to_gradescope(result, penalty), indent=1, allow_nan=False))
+    path.write_text(json.dumps(results, indent=1, allow_nan=False))
     return path
 
 
-def to_gradescope(result: Result, penalty: Penalty | None = None) -> dict[str, Any]:
+def to_gradescope(
+    result: Result, penalty: Penalty | None = None, dates: GradescopeDates | None = None
+) -> dict[str, Any]:
     """Outside the hidden tests' entries, nothing that is displayed depends on a hidden case."""
     lost = penalty.points(result.score) if penalty else 0.0
     ours = {
@@ -40,6 +42,7 @@ def to_gradescope(result: Result, penalty: Penalty | None = None) -> dict[str, A
         "fault": result.fault,
         "raw_score": result.score,
         "late_penalty": lost,
+        "dates": msgspec.to_builtins(dates or GradescopeDates()),
     }
     fault = {"name": "Autograder fault", "status": "failed", "output": FAULT_NOTICE, "tags": []}
     results = {

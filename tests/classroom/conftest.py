@@ -91,7 +91,7 @@ class Classroom:
 
     def submission(self, *names, result=None, at="2027-03-04 09:00:00 -08:00", **extra):
         people = [{":name": name, ":email": f"{name.split()[0].lower()}@u.edu"} for name in names]
-        results = to_gradescope(result or self.result(), extra.get("penalty"))
+        results = to_gradescope(result or self.result(), extra.get("penalty"), extra.get("dates"))
         record = {":submitters": people, ":created_at": at, ":results": results}
         return SimpleNamespace(record=record, code=extra.get("code", self.right))
 

@@ -90,7 +90,7 @@ def test_gradescopes_dates_fill_in_and_extend_but_never_replace_a_deadline():
 
 def test_no_time_means_no_penalty_and_points_are_exact():
     assert policy().penalty("hw", [], None) is None
-    assert Penalty(1, 10).points(0.7) == 0.07
+    assert Penalty(1, 10, DUE).points(0.7) == 0.07
 
 
 @settings(derandomize=True, deadline=None)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from xml.etree import ElementTree
 
 import pytest
@@ -10,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from autograder.classroom.run import Options, grade_class
 from autograder.course.course import open_course
-from autograder.course.deadlines import Penalty
+from autograder.course.deadlines import GradescopeDates, Penalty
 
 LATE = """
 [late]
@@ -60,11 +61,22 @@ def test_on_time_across_zones_then_late_then_extended(room):
 def test_a_penalty_under_gradescopes_own_deadline_stands_until_extended(room):
     settings = "[late]\npercent_per_day = 10\n"
     room.settings(settings)
-    export = room.export(room.submission("Ada", penalty=Penalty(3, 30)))
+    due = datetime.fromisoformat("2027-03-01 23:59-08:00")
+    graded = {"penalty": Penalty(3, 30, due), "dates": GradescopeDates(due, due)}
+    export = room.export(room.submission("Ada", **graded))
     room.grade(export)
     assert (room.scores(), room.rows()["ada@u.edu"]["days_late"]) == ({"ada@u.edu": "14"}, "3")
     room.settings(settings + "extensions.04-n-step.Ada = 2027-04-01T00:00:00Z")
     assert "14 -> 20" in room.grade(export)
+
+
+def test_an_extension_that_was_granted_only_on_gradescope_counts(room):
+    room.settings(LATE)
+    due, own = (datetime.fromisoformat(f"2027-03-0{day} 23:59-08:00") for day in (4, 7))
+    late = "2027-03-06 08:30:00 +00:00"
+    extended = room.submission("Ada", at=late, dates=GradescopeDates(due, own))
+    room.grade(room.export(extended, room.submission("Bo", at=late)))
+    assert room.scores() == {"ada@u.edu": "20", "bo@u.edu": "16"}
 
 
 def test_manual_marks_survive_and_unmarked_work_is_not_uploaded(room):
