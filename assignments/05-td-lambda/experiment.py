@@ -1,6 +1,7 @@
 """Figures drawn from your td_lambda.py. Run `python experiment.py`, or add `--help`."""
 
 import sys
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -35,6 +36,37 @@ def traces(lab: Lab) -> Figure:
     return figure
 
 
+def mini_chain_table(lab: Lab) -> Figure:
+    """Three episodes on the 5-state chain. How far back does each reward reach, how strongly?"""
+    env, episodes = rlenv.chain(5), rlenv.mini_chain_episodes()
+    start = np.zeros(env.n_states)
+    tables = history(lambda V, walk: lab.code.td_lambda(V, walk, 0.5, 0.5, 1.0), start, episodes)
+    figure, (ax,) = plots.panels("The mini 5-chain (λ = 0.5, α = 0.5, γ = 1)", size=(7.5, 1.8))
+    plots.step_table(ax, env, start, tables, episodes)
+    return figure
+
+
+def two_views(lab: Lab) -> Figure:
+    """One episode from one table, by the forward view and by the backward view.
+
+    Both axes are logarithmic. How does the gap between the two results depend on α?
+    """
+    walk = Episode([3, 2, 3, 4, 3, 4, 5, 4, 5, 6], [0, 1, 1, 0, 1, 1, 0, 1, 1], [0.0] * 8 + [1.0])
+    start, alphas = np.array([0, 0.7, 0.2, 0.6, 0.3, 0.8, 0]), [0.0001, 0.001, 0.01, 0.1]
+    forward, backward = (
+        np.array([learn(start, walk, 0.8, alpha, 1.0) for alpha in alphas], float)
+        for learn in (lab.code.forward_td_lambda, lab.code.td_lambda)
+    )
+    lines = {
+        "Change made by the forward view": abs(forward - start).max(axis=1),
+        "Gap between the two views": abs(forward - backward).max(axis=1),
+    }
+    figure, (ax,) = plots.panels("The two views after one episode (λ = 0.8, γ = 1)", size=(9, 4.5))
+    plots.curves(ax, lines, "Step size α", "Largest over the states", x=alphas, marker="o")
+    ax.set(xscale="log", yscale="log", yticks=10.0 ** np.arange(-8, 0))
+    return figure
+
+
 def estimates(lab: Lab) -> Figure:
     """3-step TD (given) and your TD(0.3) on the same 500 episodes of the random walk.
 
@@ -62,25 +94,18 @@ def error_against_alpha(lab: Lab) -> Figure:
 
     Which λ reaches the lowest error? What happens to the range of usable α as λ nears 1?
     """
-    env, true_values = rlenv.chain(19), np.array(lab.data["chain_values"])
     lams = lab.size([0.0, 0.4, 0.8, 0.95, 1.0], [0.0, 0.4, 0.8, 0.9, 0.95, 0.975, 0.99, 1.0])
-    few = np.array([0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 1])
-    alphas = lab.size(few, np.linspace(0, 1, 101))
-    runs = [rlenv.record_episodes(env, 10, rng=lab.rng) for _ in range(lab.size(40, 100))]
-    errors = sweep(
-        lab,
-        learn=lambda V, episode, lam, alpha: lab.code.td_lambda(V, episode, lam, alpha, 1.0),
-        error=lambda V: np.mean([abs(V[s] - true_values[s]) for s in range(1, 20)], axis=0),
-        settings=lams,
-        alphas=alphas,
-        runs=runs,
-        start=np.zeros(env.n_states),
-    )
-    title = f"TD(λ) with accumulating traces on the 19-state chain ({len(runs)} runs)"
-    figure, (ax,) = plots.panels(title, size=(9, 5))
-    lines = {f"λ = {lam:g}": row for lam, row in zip(lams, errors, strict=True)}
-    plots.error_against_alpha(ax, alphas, lines, "Mean absolute error over the first 10 episodes")
-    return figure
+    learners = {f"λ = {lam:g}": (lab.code.td_lambda, lam) for lam in lams}
+    return _errors(lab, "TD(λ) with accumulating traces", learners, lab.size(30, 100))
+
+
+def kinds_of_trace(lab: Lab) -> Figure:
+    """The same task with λ = 0.9, for each kind of trace. What does a large α do to each?"""
+    learners = {
+        "Accumulating": (lab.code.td_lambda, 0.9),
+        "Replacing": (lab.code.replacing_td_lambda, 0.9),
+    }
+    return _errors(lab, "TD(0.9) with each kind of trace", learners, lab.size(10, 100))
 
 
 def random_walk(lab: Lab) -> Figure:
@@ -109,7 +134,42 @@ def _traces(lab: Lab, start: Table, visits: list[int], replacing: bool) -> Table
     return history(lambda E, state: update(E, state, 0.8, 1.0, replacing), start, visits)
 
 
-FIGURES = [weights, traces, estimates, error_against_alpha]
+def _errors(
+    lab: Lab, title: str, learners: dict[str, tuple[Callable[..., Table], float]], count: int
+) -> Figure:
+    """A curve of error against α for each learner and its λ, from `count` runs."""
+    env, true_values = rlenv.chain(19), np.array(lab.data["chain_values"])
+    few = np.array([0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 1])
+    alphas = lab.size(few, np.linspace(0, 1, 101))
+
+    def learn(V: Table, episode: Episode, name: str, alpha: float) -> Table:
+        learner, lam = learners[name]
+        return learner(V, episode, lam, alpha, 1.0)
+
+    errors = sweep(
+        lab,
+        learn=learn,
+        error=lambda V: np.mean([abs(V[s] - true_values[s]) for s in range(1, 20)], axis=0),
+        settings=list(learners),
+        alphas=alphas,
+        runs=[rlenv.record_episodes(env, 10, rng=lab.rng) for _ in range(count)],
+        start=np.zeros(env.n_states),
+    )
+    figure, (ax,) = plots.panels(f"{title} on the 19-state chain ({count} runs)", size=(9, 5))
+    lines = dict(zip(learners, errors, strict=True))
+    plots.error_against_alpha(ax, alphas, lines, "Mean absolute error over the first 10 episodes")
+    return figure
+
+
+FIGURES = [
+    weights,
+    traces,
+    mini_chain_table,
+    two_views,
+    estimates,
+    error_against_alpha,
+    kinds_of_trace,
+]
 DIAGRAMS = [random_walk, lambda_backup]
 
 if __name__ == "__main__":
