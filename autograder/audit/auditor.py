@@ -155,7 +155,7 @@ class Auditor:
     def _mutations_that_pass_in_public(self) -> list[Mutation]:
         suspects = []
         for name, definition in self._solution.definitions.items():
-            if self._affected_by(name) and name not in self._grader.assignment.given:
+            if self._affected_by(name) and name not in self._edition.assignment.given:
                 for mutation in mutations(definition):
                     if any(not mark.hidden for mark in _failed(self._grade_mutation(mutation))):
                         self._findings.record("automatic mutations lose points", [])
@@ -183,6 +183,7 @@ class Auditor:
             for function, reasons in listed.items()
             for after in reasons
             if function in self._solution.definitions
+            and function not in self._edition.assignment.given
         ]
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from autograder.course.handout import sections
 from autograder.course.limits import Limits
 from autograder.course.settings import convert, read_text, read_toml
 from autograder.errors import InputError
@@ -62,6 +63,14 @@ class Assignment:
 
     def handout(self) -> str:
         return read_text(self.folder / HANDOUT_FILE)
+
+    def dropped(self) -> list[str]:
+        """The exercises whose settings were deleted.
+
+        Their sections in the handout tell that apart from a misspelt name in a test.
+        """
+        described = (section.exercise for section in sections(self.handout()))
+        return [name for name in described if name and name not in self.names]
 
     def rubric(self) -> str:
         """For the written questions, in Markdown."""

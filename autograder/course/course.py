@@ -10,7 +10,7 @@ from msgspec import Struct
 from autograder.course.assignment import SETTINGS_FILE, Assignment, read_assignment
 from autograder.course.deadlines import LatePolicy
 from autograder.course.kit import CONTENT, files_under
-from autograder.course.seed import PRIVATE_FOLDER, SEED_FILE, read_or_make_seed
+from autograder.course.seed import PRIVATE_FOLDER, SEED_FILE, read_course_seed, read_or_make_seed
 from autograder.course.settings import convert, read_toml, suggest
 from autograder.errors import InputError
 
@@ -20,6 +20,7 @@ COURSE_FILE = "course.toml"
 class _Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = "Tabular reinforcement learning"
     assignments: list[str] | None = None  # None means every folder
+    seed_check: str | None = None
     late: LatePolicy = LatePolicy()
 
 
@@ -30,8 +31,15 @@ class Course:
     title: str
     names: list[str]
     late: LatePolicy
+    seed_check: str | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return not (self.root / COURSE_FILE).is_file()
 
     def seed(self) -> str:
+        if not self.is_built_in:
+            return read_course_seed(self.root / COURSE_FILE, self.seed_check)
         return read_or_make_seed(self.home)
 
     def assignment(self, name: str) -> Assignment:
@@ -76,8 +84,7 @@ def open_course(folder: Path | None = None) -> Course:
     if folder is None:
         folder = next((f for f in (here, *here.parents) if (f / COURSE_FILE).is_file()), None)
     if folder is None:
-        defaults = _Settings()
-        return Course(CONTENT, here, defaults.title, _folders(CONTENT), defaults.late)
+        return built_in_course(here)
 
     root = folder.resolve()
     path = root / COURSE_FILE
@@ -91,7 +98,12 @@ def open_course(folder: Path | None = None) -> Course:
                 f"{path}: {key}: there is no assignment {name}. {suggest(name, present)}"
             )
     listed = present if settings.assignments is None else settings.assignments
-    return Course(root, root, settings.title, listed, settings.late)
+    return Course(root, root, settings.title, listed, settings.late, settings.seed_check)
+
+
+def built_in_course(home: Path) -> Course:
+    defaults = _Settings()
+    return Course(CONTENT, home, defaults.title, _folders(CONTENT), defaults.late)
 
 
 def _folders(root: Path) -> list[str]:

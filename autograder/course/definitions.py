@@ -3,7 +3,7 @@
 import ast
 import importlib
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class Definition:
     parameters: tuple[str, ...]
     head_needs: tuple[str, ...]  # the global names in each part
     body_needs: tuple[str, ...]
+    docstring: str = ""  # the end of the head, as it is written
 
     @property
     def text(self) -> str:
@@ -51,6 +52,28 @@ def find(name: str, path: Path) -> Definition | Import | None:
         module = importlib.import_module(found.module)
         return find_in_reference(name) if found.module == REFERENCE else find(name, _file(module))
     return found
+
+
+def find_need(name: str, user: Definition) -> Definition | Import | None:
+    """A function that replaces one of the reference's may use whatever that one could."""
+    if found := find(name, user.path):
+        return found
+    replaced = find_in_reference(user.name)
+    return find(name, replaced.path) if replaced else None
+
+
+def reworded(wording: Definition) -> Definition:
+    """The reference's function, under the docstring of a function that has nothing else."""
+    original = find_in_reference(wording.name)
+    if not original or wording.parameters not in ((), original.parameters):
+        raise InputError(
+            f"{wording.path}, line {wording.line}: {wording.name} has a docstring and no code, "
+            "but rlenv.reference has no such function to reword. Write its code, or correct its "
+            "name and leave its brackets empty."
+        )
+    head = original.head.removesuffix(original.docstring) + wording.docstring
+    line = original.line + original.head.count("\n") - head.count("\n")  # errors keep their lines
+    return replace(original, head=head, docstring=wording.docstring, line=line)
 
 
 def find_in_reference(name: str) -> Definition | None:
@@ -92,10 +115,11 @@ def _parse(path: Path, text: str) -> dict[str, Definition | Import]:
 def _define(name: str, node: ast.stmt, path: Path, lines: list[str]) -> Definition:
     start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
     parameters: tuple[str, ...] = ()
-    split, signature = start, []
+    split, signature, docstring = start, [], ""
     if isinstance(node, ast.FunctionDef):
         first = node.body[0]
         split = (first.end_lineno or 0) if ast.get_docstring(node) else first.lineno - 1
+        docstring = "".join(lines[first.lineno - 1 : split])
         parameters = tuple(each.arg for each in (*node.args.posonlyargs, *node.args.args))
         signature = [node.args, *node.decorator_list, *filter(None, [node.returns])]
     local = {*_names(node, ast.Store), *(a.arg for a in ast.walk(node) if isinstance(a, ast.arg))}
@@ -108,6 +132,7 @@ def _define(name: str, node: ast.stmt, path: Path, lines: list[str]) -> Definiti
         parameters,
         tuple(used for part in signature for used in _names(part, ast.Load)),
         tuple(used for used in _names(node, ast.Load) if used not in local),
+        docstring,
     )
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from autograder.course.assignment import HANDOUT_FILE, SETTINGS_FILE, Assignment, ExerciseSettings
-from autograder.course.handout import sections
 from autograder.course.kit import student_kit
 from autograder.course.mistakes import Mistake, read_mistakes
 from autograder.course.settings import read_text
@@ -23,10 +22,7 @@ class Edition:
 
 def read_edition(assignment: Assignment) -> Edition:
     solution = assemble(assignment)
-    # An exercise is dropped by deleting its line of settings. Its section in the handout tells
-    # that apart from a misspelt name in a test.
-    described = [each.exercise for each in sections(assignment.handout()) if each.exercise]
-    dropped = [name for name in described if name not in assignment.names]
+    dropped = assignment.dropped()
     mistakes = read_mistakes(solution, dropped)
     shipped = (SETTINGS_FILE, HANDOUT_FILE, "test_public.py", "experiment.py")
     paths = [path for name in shipped if (path := assignment.folder / name).exists()]
@@ -42,7 +38,7 @@ def read_edition(assignment: Assignment) -> Edition:
         mistakes=[mistake.known for mistake in mistakes],
         dropped=dropped,
     )
-    return Edition(assignment, solution, mistakes, manifest)
+    return Edition(solution.assignment, solution, mistakes, manifest)
 
 
 def hash_files(files: dict[str, bytes]) -> str:

@@ -1,16 +1,25 @@
 """The model solution and the stub, both assembled from the one hand-written copy."""
 
 import inspect
+import re
 import runpy
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
 from autograder.course.assignment import ANSWERS_FILE, SETTINGS_FILE, Assignment
-from autograder.course.definitions import Definition, Import, find, find_in_reference
+from autograder.course.definitions import (
+    Definition,
+    Import,
+    find,
+    find_in_reference,
+    find_need,
+    reworded,
+)
+from autograder.course.settings import read_text
 from autograder.errors import InputError
 
 # Students reach for these, whatever the solution uses.
@@ -23,23 +32,23 @@ class Solution:
     imports: frozenset[Import]
     definitions: dict[str, Definition]  # the exercises in order, each after its other helpers
 
-    def uses(self, name: str) -> list[str]:
-        """The definitions that this one needs, directly or not."""
+    def uses(self, name: str, unopened: Collection[str] = ()) -> list[str]:
+        """The definitions that this one needs, directly or through any but the `unopened`."""
         found = [name]
         for each in found:
-            needs = self.definitions[each].body_needs
+            needs = () if each in unopened else self.definitions[each].body_needs
             found += [need for need in needs if need in self.definitions and need not in found]
         return found[1:]
 
     def including(self, wanted: Iterable[Definition]) -> "Solution":
         """With these definitions too, and the imports and helpers that they need."""
         imports, definitions = set(self.imports), dict(self.definitions)
-        visited = {*self.assignment.names, *definitions}
+        visited = {*self.assignment.names, *self.assignment.given, *definitions}
 
         def add(definition: Definition) -> None:
             visited.add(definition.name)
             for name in (*definition.head_needs, *definition.body_needs):
-                found = find(name, definition.path)
+                found = find_need(name, definition)
                 if isinstance(found, Import):
                     imports.add(found)
                 elif found and name not in visited:
@@ -59,7 +68,11 @@ class Solution:
         exercises = self.assignment.names
         needs = [need for name in exercises for need in self.definitions[name].head_needs]
         given = [name for name in (*self.assignment.given, *needs) if name in self.definitions]
-        kept = {*exercises, *given, *(used for name in given for used in self.uses(name))}
+        kept = {
+            *exercises,
+            *given,
+            *(used for name in given for used in self.uses(name, exercises)),
+        }
         blank = self.with_bodies(
             {name: f'    raise NotImplementedError("{name}")\n' for name in exercises}
         )
@@ -88,7 +101,22 @@ class Solution:
 def assemble(assignment: Assignment) -> Solution:
     """An exercise comes from the assignment's own answers.py, or else from the reference."""
     wanted = [_look_up(assignment, name) for name in (*assignment.given, *assignment.names)]
-    return Solution(assignment, USUAL_IMPORTS, {}).including(wanted)
+    solution = Solution(assignment, USUAL_IMPORTS, {}).including(wanted)
+    dropped = [name for name in assignment.dropped() if name not in assignment.given]
+    if needed := [name for name in dropped if _is_needed(name, solution)]:
+        return assemble(replace(assignment, given=[*assignment.given, *needed]))
+    return solution
+
+
+def _is_needed(dropped: str, solution: Solution) -> bool:
+    """Whether another exercise, its docstring or a figure relies on a dropped exercise."""
+    path = solution.assignment.folder / "experiment.py"
+    experiments = read_text(path) if path.exists() else ""
+    return (
+        dropped in solution.definitions
+        or any(f"`{dropped}`" in each.docstring for each in solution.definitions.values())
+        or bool(re.search(rf"""code\.{dropped}\b|["']{dropped}["']""", experiments))
+    )
 
 
 def _look_up(assignment: Assignment, name: str) -> Definition:
@@ -100,7 +128,7 @@ def _look_up(assignment: Assignment, name: str) -> Definition:
             f"{assignment.folder / SETTINGS_FILE}: {key}: there is no function {name} in "
             f"{answers} or in rlenv.reference. Write it in the first, or correct the name."
         )
-    return found
+    return reworded(found) if found.head and not found.body else found
 
 
 def experiment_data(assignment: Assignment) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
+from rlcheck.calls import Runner
 from rlcheck.checks import ValueCheck
 from rlcheck.errors import StaffFault, Stopped
 from rlcheck.frequencies import ask
 from rlcheck.manifest import Exercise
-from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
+from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
 
 
 def prepare(edition: Edition, seed: str) -> Suite:
@@ -19,25 +20,30 @@ def prepare(edition: Edition, seed: str) -> Suite:
 
     solution = key.runner()
     for test in suite.tests:
-        try:
-            run = suite.run(test, solution)
-            # The solution cannot differ from itself, but its cases can be unsound in other ways.
-            compared = [check for check in run.checks if isinstance(check, ValueCheck)]
-            key.replies([check.call for check in compared])
-            for check in compared:
-                _ = check.expected
-            others = [check for check in run.checks if not isinstance(check, ValueCheck)]
-            replies = ask(solution, [check.call for check in others]) if others else []
-        except (Stopped, StaffFault) as fault:
-            raise StaffFault(f"{edition.assignment.name}/{test.item.nodeid}: {fault}") from fault
-        pairs = zip(others, replies, strict=True)
-        wrong = [check.explain(reply) for check, reply in pairs if not check.accepts(reply)]
-        if run.failure or wrong:
-            raise StaffFault(
-                f"{edition.assignment.name}: the solution of {test.exercise.name} fails "
-                f"{test.item.nodeid}:\n{run.failure or wrong[0]}"
-            )
+        prove(suite, test, solution)
     return suite
+
+
+def prove(suite: Suite, test: Test, solution: Runner) -> None:
+    """Raises `StaffFault` unless the test is sound and the model solution passes it."""
+    try:
+        run = suite.run(test, solution)
+        # The solution cannot differ from itself, but its cases can be unsound in other ways.
+        compared = [check for check in run.checks if isinstance(check, ValueCheck)]
+        suite.key.replies([check.call for check in compared])
+        for check in compared:
+            _ = check.expected
+        others = [check for check in run.checks if not isinstance(check, ValueCheck)]
+        replies = ask(solution, [check.call for check in others]) if others else []
+    except (Stopped, StaffFault) as fault:
+        raise StaffFault(f"{suite.manifest.assignment}/{test.item.nodeid}: {fault}") from fault
+    pairs = zip(others, replies, strict=True)
+    wrong = [check.explain(reply) for check, reply in pairs if not check.accepts(reply)]
+    if run.failure or wrong:
+        raise StaffFault(
+            f"{suite.manifest.assignment}: the solution of {test.exercise.name} fails "
+            f"{test.item.nodeid}:\n{run.failure or wrong[0]}"
+        )
 
 
 def _require_tests(suite: Suite, exercise: Exercise) -> None:

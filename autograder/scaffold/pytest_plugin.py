@@ -1,0 +1,57 @@
+"""`pytest assignments/NAME`: its public and hidden tests, run against the model solution."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from autograder.course.assignment import read_assignment
+from autograder.course.edition import read_edition
+from autograder.errors import InputError
+from autograder.grade.live_key import LiveKey
+from autograder.grade.preparation import prove
+from rlcheck.calls import Runner
+from rlcheck.errors import StaffFault
+from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
+
+# Sound tests hold under any seed, so editing them needs no secret.
+SEED = "for editing tests"
+
+
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    if module_path.name not in (PUBLIC_FILE, HIDDEN_FILE):
+        return None
+    return GraderFile.from_parent(parent, path=module_path)
+
+
+class GraderFile(pytest.File):
+    """Collected as the grader collects it, since every assignment's files have the same names."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            edition = read_edition(read_assignment(self.path.parents[2], self.path.parent.name))
+            key = LiveKey(edition)
+            suite = Suite(edition.manifest, key, SEED)
+            suite.collect([self.path])
+            solution = key.runner()
+        except (InputError, StaffFault) as error:
+            raise self.CollectError(str(error)) from None
+        for test in suite.tests:
+            yield GraderTest.from_parent(self, name=test.item.name, proof=(suite, test, solution))
+
+
+class GraderTest(pytest.Item):
+    def __init__(self, *, proof: tuple[Suite, Test, Runner], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._proof = proof
+
+    def runtest(self) -> None:
+        try:
+            return prove(*self._proof)
+        except StaffFault as fault:
+            problem = str(fault)
+        pytest.fail(problem, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, self._proof[1].item.location[1], self.name
