@@ -87,7 +87,7 @@ def how_far_a_reward_travels() -> str:
 def why_a_middle_n() -> str:
     """Explain the shape of your error-against-α figure in terms of bias and variance.
 
-    What holds back the smallest n, what holds back the largest, and why do they want different
-    step sizes? Return four to six sentences, in triple quotes.
+    What holds back a small n, what holds back a large one, and what does that mean for the step
+    size of each? Return four to six sentences, in triple quotes.
     """
     raise NotImplementedError("why_a_middle_n")

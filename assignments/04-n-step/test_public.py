@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rlcheck.cases import Case
-from rlenv import mini_chain_episodes
+from rlenv import Episode, mini_chain_episodes
 
 WALKS = ["B C D E, +1", "C B A, -1", "A B C D E, +1"]
 STATES = ["", "A", "B", "C", "D", "E", ""]
@@ -26,7 +26,8 @@ def mini_chain_cases():
         V = np.zeros(7)
         for k, episode in enumerate(mini_chain_episodes()):
             after = np.array([0, *tables[k], 0], dtype=float)
-            title = f"your {n}-step table first differs after episode {k + 1} ({WALKS[k]})"
+            name = "∞" if n == math.inf else n
+            title = f"your {name}-step table first differs after episode {k + 1} ({WALKS[k]})"
             yield Case(title, expected=after, V=V, episode=episode, n=n, alpha=0.5, gamma=1.0)
             V = after
 
@@ -70,6 +71,11 @@ def test_n_step_return__to_the_end(student, draw):
 
 def test_n_step_return__cut_off(student, draw):
     """Returns in an episode that was cut off."""
+    V, episode = np.array([0.0, 1, 3, 8, 0]), Episode([1, 2, 3], [1, 1], [2.0, 4.0], False)
+    student.check(
+        Case("the handout's example", expected=G, V=V, episode=episode, t=t, n=3, gamma=0.5)
+        for t, G in [(0, 6), (1, 8)]
+    )
     shapes = [(1, 0, 1), (2, 0, 2), (2, 1, 3), (4, 1, 2), (4, 2, 4), (3, 1, math.inf)]
     student.check(return_case(draw, steps, t, n, terminated=False) for steps, t, n in shapes)
 

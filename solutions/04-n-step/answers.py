@@ -46,13 +46,13 @@ def how_far_a_reward_travels() -> str:
 def why_a_middle_n() -> str:
     """Explain the shape of your error-against-α figure in terms of bias and variance.
 
-    What holds back the smallest n, what holds back the largest, and why do they want different
-    step sizes? Return four to six sentences, in triple quotes.
+    What holds back a small n, what holds back a large one, and what does that mean for the step
+    size of each? Return four to six sentences, in triple quotes.
     """
     return """
     A 1-step target is one reward plus a current estimate. The estimates start at 0, so early
     targets are biased towards 0, and news of a reward moves back only one state for each visit:
-    ten episodes are too few to reach the middle of the chain. A long return leans less on the
+    ten episodes are too few to spread it far from the ends. A long return leans less on the
     estimates and so is less biased, but it is nearly the +1 or -1 of one random walk, which has
     a high variance. A large step copies that noise into the table, so a large n needs a small α
     and then learns slowly, while n = 1 can afford a large α. A middle n spreads each reward over
