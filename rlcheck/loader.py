@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from rlcheck.calls import Outline
+from rlcheck.cells import is_tooling
 from rlcheck.execute import Console, describe_error, seed_global_generators
 from rlcheck.program import Program, Source
 
@@ -155,6 +156,8 @@ def _statements(source: Source) -> Iterator[Statement]:
     # Tracebacks quote these lines; there may be no such file.
     linecache.cache[source.label] = (0, None, [f"{line}\n" for line in lines], source.label)
     for node in ast.parse(source.text, source.label).body:
+        if is_tooling(node):
+            continue
         if isinstance(node, _DEFINITIONS):
             first = min(part.lineno for part in (node, *node.decorator_list))
             text = "\n".join(lines[first - 1 : node.end_lineno])

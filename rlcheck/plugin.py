@@ -1,26 +1,18 @@
 """What `pytest` does in a student's folder: the public tests, with points."""
 
 from collections.abc import Generator
-from pathlib import Path
 from typing import Any
 
 import pytest
 
-from rlcheck.display import clean, wrap
+from rlcheck.backups import back_up
 from rlcheck.errors import StaffFault
-from rlcheck.execute import Console
-from rlcheck.local import LocalRunner
-from rlcheck.manifest import Manifest
-from rlcheck.marking import Marking
 from rlcheck.marks import Mark
-from rlcheck.program import Program
-from rlcheck.release import read_key, read_manifest
-from rlcheck.sources import read_sources
+from rlcheck.public import load_work, run_public_tests
+from rlcheck.release import FOLDER, read_key, read_manifest
 from rlcheck.suite import PUBLIC_FILE, Suite
-from rlcheck.summary import next_to_do, show_public_marks
-from rlcheck.written import written_answers
-
-FOLDER = Path(__file__).parent.parent
+from rlcheck.summary import NOT_YOUR_FAULT
+from rlcheck.work import saved_work
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -67,7 +59,7 @@ class PublicTests:
         try:
             marks = self._mark(only, debugging=option.capture == "no")
         except StaffFault as fault:
-            pytest.exit(f"The tests cannot run, and not because of your answers: {fault}", 3)
+            pytest.exit(f"{NOT_YOUR_FAULT} {fault}", 3)
 
         for mark in marks:
             tests = [test for test in self._suite.tests if test.exercise.name == mark.exercise]
@@ -83,21 +75,23 @@ class PublicTests:
 
     def _mark(self, only: set[str] | None, debugging: bool) -> list[Mark]:
         manifest = self._suite.manifest
-        runner = _load(manifest, debugging)
-        marks = Marking(self._suite, runner).marks(hidden=False, only=only)
-        written = written_answers(manifest, runner)
-        written = {name: text for name, text in written.items() if only is None or name in only}
-        parts = [clean(note) for note in runner.outline().notes]
-        parts.append(show_public_marks(manifest, marks, written))
-        if name := next_to_do(marks, written):
-            place = runner.outline().places.get(name, f"{manifest.module}.py")
+        try:
+            work = saved_work(FOLDER, manifest)
+        except ValueError as error:
+            pytest.exit(str(error), 1)
+        work.notes.extend(back_up(FOLDER, manifest, work))
+        runner = load_work(work, manifest, debugging)
+        progress = run_public_tests(self._suite, runner, only)
+        parts = [f"Tested the saved {work.name}.", progress.show()]
+        if name := progress.next:
+            place = runner.outline().places.get(name, work.name)
             parts.append(f"Next: {name}, at {place}. To test it alone: pytest -k {name}")
         elif only is None:
             parts.append("Next: check what you will hand in, with: python -m rlcheck")
         else:
             parts.append("Next: run pytest without -k, to see what is left.")
         self._report = "\n\n".join(parts)
-        return marks
+        return progress.marks
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -107,19 +101,6 @@ class PublicTests:
             # One line at a time: pytest escapes all of a text that the console cannot show.
             for line in [*self._report.splitlines(), ""]:
                 terminalreporter.line(line, **_colour(line))
-
-
-def _load(manifest: Manifest, debugging: bool) -> LocalRunner:
-    name = f"{manifest.module}.py"
-    try:
-        program = Program(read_sources(name, (FOLDER / name).read_bytes()))
-    except FileNotFoundError:
-        pytest.exit(wrap(f"There is no {name} in {FOLDER}. Your answers must have that name."), 1)
-    except ValueError as error:
-        pytest.exit(wrap(str(error)), 1)
-    console = Console(None if debugging else manifest.output_characters, interruptible=True)
-    seconds = None if debugging else manifest.cpu_seconds
-    return LocalRunner.loading(program, manifest.names, console, seconds)
 
 
 def _announce(item: pytest.Item, failure: str | None) -> None:

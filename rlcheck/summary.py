@@ -6,6 +6,8 @@ from rlcheck.display import indent, wrap
 from rlcheck.manifest import Manifest
 from rlcheck.marks import Mark, show_points, total
 
+NOT_YOUR_FAULT = "The tests cannot run, and not because of your answers:"
+
 
 def show_tests(mark: Mark) -> str:
     """Which tests passed, and the feedback."""

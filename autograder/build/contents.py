@@ -5,6 +5,8 @@ import json
 from dataclasses import asdict
 
 from autograder.build.handout import student_handout
+from autograder.build.notebook import notebook
+from autograder.build.otter_tests import otter_tests
 from autograder.build.stored_key import record_key
 from autograder.build.templating import render_folder
 from autograder.course.assignment import HANDOUT_FILE
@@ -12,33 +14,44 @@ from autograder.course.course import Course
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under, grader_kit, student_kit
 from autograder.course.solution import experiment_data
-from rlcheck.release import KEY_FILE, MANIFEST_FILE
-from rlcheck.suite import PUBLIC_FILE
+from rlcheck.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
+from rlcheck.suite import PUBLIC_FILE, Suite
 
 Files = dict[str, bytes]
 PICTURES = [f"figures/*.{suffix}" for suffix in ("png", "jpg", "svg")]
 
 
-def student_files(edition: Edition, course: Course) -> Files:
+def student_files(edition: Edition, course: Course, suite: Suite) -> Files:
     assignment, manifest = edition.assignment, edition.manifest
+    handout, stub = student_handout(edition, course), edition.solution.stub()
     texts = {
-        HANDOUT_FILE: student_handout(edition, course),
-        f"{assignment.module}.py": edition.solution.stub().text(manifest.version),
+        HANDOUT_FILE: handout,
+        f"{assignment.module}.py": stub.text(manifest.version),
         MANIFEST_FILE: json.dumps(asdict(manifest), indent=1),
         KEY_FILE: json.dumps(record_key(edition), separators=(",", ":")),
         "data.json": json.dumps(experiment_data(assignment)),
     }
-    return (
+    files = (
         student_kit()
         | render_folder("student", assignment=assignment)
         | files_under(assignment.folder, PUBLIC_FILE, "experiment.py", *PICTURES)
         | {name: text.encode() for name, text in texts.items()}
+        | {f"{assignment.module}.ipynb": notebook(edition, stub, handout)}
+        | otter_tests(suite, with_hidden=False)
     )
+    contents = Contents(
+        files={name: checksum(files[name]) for name in sorted(files)},
+        stubs={"The list of imports": stub.preamble()}
+        | {name: definition.text for name, definition in stub.definitions.items()},
+        libraries=["numpy", "rlcheck", "rlenv", *_modules_of(assignment.libraries)],
+    )
+    return files | {CONTENTS_FILE: json.dumps(asdict(contents), indent=1).encode()}
 
 
 def solution_files(edition: Edition) -> Files:
     rubric = files_under(edition.assignment.solution_folder, "rubric.md")
-    return rubric | _solved_script(edition)
+    solved = notebook(edition, edition.solution, student_handout(edition))
+    return rubric | _solved_script(edition) | {f"{edition.assignment.module}.ipynb": solved}
 
 
 def gradescope_files(edition: Edition, course: Course) -> Files:
@@ -54,6 +67,13 @@ def gradescope_files(edition: Edition, course: Course) -> Files:
 
 def inside(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def _modules_of(libraries: list[str]) -> list[str]:
+    """scikit-learn is imported as sklearn."""
+    names = {importlib.metadata.distribution(library).name for library in libraries}
+    owners = importlib.metadata.packages_distributions() if names else {}
+    return sorted(module for module in owners if names.intersection(owners[module]))
 
 
 def _solved_script(edition: Edition) -> Files:

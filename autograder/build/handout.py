@@ -18,12 +18,13 @@ def synced_handout(edition: Edition) -> str:
     return f"{body.rstrip()}\n\n{START}\n\n{_hand_in(edition)}"
 
 
-def student_handout(edition: Edition, course: Course) -> str:
+def student_handout(edition: Edition, course: Course | None = None) -> str:
+    """With the course's title and deadline, if it is given."""
     manifest = edition.manifest
     kept = (each.text for each in _sections(edition) if each.exercise not in manifest.dropped)
     heading, _, body = "".join(kept).strip().partition("\n")
-    facts = [course.title, f"release {manifest.version}"]
-    if due := course.late.deadlines.get(manifest.assignment):
+    facts = [*([course.title] if course else []), f"release {manifest.version}"]
+    if course and (due := course.late.deadlines.get(manifest.assignment)):
         facts.append(f"due {due:%A %Y-%m-%d at %H:%M %Z}")
     return f"{heading}\n\n*{', '.join(facts)}*\n{body}\n\n{_hand_in(edition)}"
 

@@ -18,30 +18,41 @@ TELLING_SHARE = 0.75
 
 
 def find_leaks(files: Files, edition: Edition, course: Course, seed: str) -> Iterator[str]:
-    secrets = {name: _telling_lines(text) for name, text in _secrets(edition, course)}
+    yield from find_answers(files, course)
+    yield from _find(files, {"the hidden tests": _hidden_tests(edition)})
+    if len(seed) >= SHORTEST_LINE:
+        holders = (path for path, content in files.items() if seed.encode() in content)
+        yield from (f"{path} holds the course's seed" for path in holders)
+
+
+def find_answers(files: Files, course: Course) -> Iterator[str]:
+    """The body of any exercise in the course, so that no assignment gives away another."""
+    bodies = {}
+    for name in course.names if files else ():
+        with contextlib.suppress(InputError):  # a draft must not stop this one's release
+            solution = assemble(course.assignment(name))
+            for exercise in solution.assignment.names:
+                bodies[f"the answer to {exercise}"] = solution.definitions[exercise].body
+    return _find(files, bodies)
+
+
+def _find(files: Files, secrets: dict[str, str]) -> Iterator[str]:
+    telling = {name: _telling_lines(text) for name, text in secrets.items()}
     for path, content in files.items():
         text = _squeeze(content.decode(errors="ignore").replace('\\"', '"'))  # as JSON has them
-        if len(seed) >= SHORTEST_LINE and seed in text:
-            yield f"{path} holds the course's seed"
-        for name, lines in secrets.items():
+        for name, lines in telling.items():
             whole = sum(map(len, lines))
             found = sum(len(line) for line in lines if line in text)
             if whole >= SHORTEST_ANSWER and found >= TELLING_SHARE * whole:
                 yield f"{path} holds {name}"
 
 
-def _secrets(edition: Edition, course: Course) -> Iterator[tuple[str, str]]:
-    """The body of every exercise in the course, so that no assignment gives away another."""
-    for name in course.names:
-        with contextlib.suppress(InputError):  # a draft must not stop this one's release
-            solution = assemble(course.assignment(name))
-            for exercise in solution.assignment.names:
-                yield f"the answer to {exercise}", solution.definitions[exercise].body
-    # The lines that it shares with the public file say nothing.
+def _hidden_tests(edition: Edition) -> str:
+    """Without the lines that they share with the public file, which say nothing."""
     folder = edition.assignment.folder
     public = set(read_text(folder / "test_public.py").splitlines())
-    hidden = [line for line in read_text(folder / HIDDEN_FILE).splitlines() if line not in public]
-    yield "the hidden tests", "\n".join(hidden)
+    hidden = read_text(folder / HIDDEN_FILE).splitlines()
+    return "\n".join(line for line in hidden if line not in public)
 
 
 def _telling_lines(code: str) -> set[str]:

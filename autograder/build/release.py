@@ -9,7 +9,8 @@ from autograder.build.contents import (
     solution_files,
     student_files,
 )
-from autograder.build.leaks import find_leaks
+from autograder.build.leaks import find_answers, find_leaks
+from autograder.build.otter_zip import otter_files
 from autograder.build.output import zipped
 from autograder.build.verification import find_problems
 from autograder.course.course import Course
@@ -24,14 +25,16 @@ class Release:
     files: Files
 
 
-def build_release(course: Course, name: str) -> Release:
+def build_release(course: Course, name: str, otter: bool = False) -> Release:
     """Raises `StaffFault`, with every reason, rather than return one that is unsound."""
     with Grader(course, name, own_code_confinement()) as grader:
         edition = grader.edition
-        student, solved = student_files(edition, course), solution_files(edition)
+        student, solved = student_files(edition, course, grader.suite), solution_files(edition)
+        for_otter = otter_files(edition, student, course.seed()) if otter else {}
         problems = [
             *find_problems(grader, solved),
             *find_leaks(student, edition, course, course.seed()),
+            *find_answers(inside("otter.zip", for_otter), course),
         ]
     if problems:
         listed = "".join(f"\n- {problem}" for problem in dict.fromkeys(problems))
@@ -41,4 +44,6 @@ def build_release(course: Course, name: str) -> Release:
         "solution.zip": zipped(solved),
         "gradescope.zip": zipped(gradescope_files(edition, course)),
     }
+    if otter:
+        zips["otter.zip"] = zipped(for_otter)
     return Release(edition.manifest, inside("student", student) | zips)

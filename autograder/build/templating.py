@@ -9,7 +9,7 @@ _TEMPLATES = Environment(
 )
 
 
-def render(name: str, **values: object) -> str:
+def render(name: str, /, **values: object) -> str:
     return _TEMPLATES.get_template(name).render(values)
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from autograder.build.contents import Files
+from autograder.build.notebook import EXPERIMENT
 from autograder.course.assignment import HANDOUT_FILE
+from autograder.course.definitions import bindings
 from autograder.course.handout import sections
 from autograder.grade.grader import Grader
 from rlcheck.key import digest
@@ -16,6 +18,11 @@ def find_problems(grader: Grader, solved: Files) -> Iterator[str]:
     for name in edition.manifest.names:
         if name not in described:
             yield f"{HANDOUT_FILE} does not describe {name}. Add a heading: ### `{name}`: Title"
+
+    experiments = edition.assignment.folder / "experiment.py"
+    for name in EXPERIMENT.findall(edition.assignment.handout()):
+        if not experiments.exists() or name not in bindings(experiments):
+            yield f"{HANDOUT_FILE} marks the experiment {name}, which experiment.py does not define"
 
     for name, content in solved.items():
         if name.endswith((".py", ".ipynb")):

@@ -17,11 +17,16 @@ from autograder.course.course import Course
     show_default=True,
     help="Each assignment gets a folder in this one.",
 )
+@click.option(
+    "--otter",
+    is_flag=True,
+    help="Also write otter.zip, for `otter run`. Otter lets student code read the hidden tests.",
+)
 @course_option
-def command(names: tuple[str, ...], out: Path, course: Course) -> None:
+def command(names: tuple[str, ...], out: Path, otter: bool, course: Course) -> None:
     """Build student.zip, gradescope.zip and solution.zip."""
     for assignment in course.select(names):
-        release = build_release(course, assignment.name)
+        release = build_release(course, assignment.name, otter)
         folder = out / assignment.name
         for path in write_files(folder, release.files):
             click.echo(f"Kept a file that had been changed, as {path}")

@@ -1,0 +1,102 @@
+"""The assignment as a notebook, from the same handout and stubs as the script."""
+
+import base64
+import mimetypes
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from autograder.course.edition import Edition
+from autograder.course.handout import Section, sections
+from autograder.course.solution import Solution
+
+EXPERIMENT = re.compile(r"^<!-- experiment: *(\S+) *-->[ \t]*$", re.MULTILINE)
+_PICTURE = re.compile(r"(?<=\]\()figures/[\w.-]+\.(png|jpg)(?=\))")
+_METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python"},
+}
+_HOW_TO = (
+    "Run the cells in order. Write each answer in place of its `raise NotImplementedError`, run "
+    "that cell, and then run the check below it. In Colab, first see the last section."
+)
+# rlcheck.cells must recognise each line of these, or the grader would take it for the student's.
+_SET_UP = "from rlcheck.notebook import Notebook\n\ngrader = Notebook()"
+_CHECK = 'grader.check("{}")'
+_FIGURE = (
+    "import experiment\nimport rlenv.experiments\n\n"
+    "rlenv.experiments.draw(experiment.{}, globals())"
+)
+_EXPORT = "# Save the notebook first.\ngrader.export()"
+
+Cell = tuple[str, str]  # its kind, and its source
+
+
+def notebook(edition: Edition, solution: Solution, handout: str) -> bytes:
+    """`solution` is the stub or the model solution. The same inputs give the same bytes."""
+    v4: Any = nbformat.v4
+    cells = []
+    for number, (kind, source) in enumerate(_cells(edition, solution, handout), 1):
+        if kind == "text":
+            cell = v4.new_markdown_cell(_with_pictures(source, edition.assignment.folder))
+        else:
+            cell = v4.new_code_cell(source)
+        cell.id = f"{kind}-{number}"
+        if kind in ("figure", "export"):
+            cell.metadata.tags = ["otter_ignore"]  # Otter runs every other cell when it grades
+        cells.append(cell)
+    text: str = v4.writes(v4.new_notebook(cells=cells, metadata=_METADATA))  # this validates it
+    return f"{text}\n".encode()
+
+
+def _cells(edition: Edition, solution: Solution, handout: str) -> Iterator[Cell]:
+    manifest = edition.manifest
+    given = [name for name in edition.solution.stub().definitions if name not in manifest.names]
+    waiting = dict(solution.definitions)
+
+    def take(names: list[str]) -> list[str]:
+        return [waiting.pop(name).text for name in list(waiting) if name in names]
+
+    opening = [
+        ("text", _HOW_TO),
+        ("imports", solution.preamble(manifest.version)),
+        ("set-up", _SET_UP),
+        ("given", "\n\n".join(take(given))),
+    ]
+    kinds = {exercise.name: exercise.kind for exercise in manifest.exercises}
+    cells: list[Cell] = []
+    for section in sections(handout):
+        parts, name = _text_and_figures(section), section.exercise
+        if name in waiting:
+            helpers = [each for each in solution.uses(name) if each not in kinds]
+            answer = "\n\n".join(take([*helpers, name]))
+            # Code is needed to draw a figure, and a figure to answer a question.
+            at = 1 if kinds[name] == "code" else len(parts)
+            parts[at:at] = [("answer", answer), ("check", _CHECK.format(name))]
+        cells += parts
+    cells[1:1] = opening
+    cells += [("check", "grader.check_all()"), ("export", _EXPORT)]
+    return ((kind, source.strip("\n")) for kind, source in cells if source.strip())
+
+
+def _text_and_figures(section: Section) -> list[Cell]:
+    return [
+        ("figure", _FIGURE.format(part)) if position % 2 else ("text", part)
+        for position, part in enumerate(EXPERIMENT.split(section.text))
+    ]
+
+
+def _with_pictures(markdown: str, folder: Path) -> str:
+    """Inside the text, so that they show wherever the notebook is opened."""
+
+    def inline(found: re.Match[str]) -> str:
+        path = folder / found[0]
+        if not path.is_file():
+            return found[0]
+        encoded = base64.b64encode(path.read_bytes()).decode()
+        return f"data:{mimetypes.guess_type(path)[0]};base64,{encoded}"
+
+    return _PICTURE.sub(inline, markdown)

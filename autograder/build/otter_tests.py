@@ -1,0 +1,41 @@
+"""Test files in Otter's format, one for each exercise."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from autograder.build.templating import render
+from rlcheck.manifest import Exercise
+from rlcheck.marking import _share
+from rlcheck.suite import Suite
+
+
+@dataclass(frozen=True)
+class Step:
+    """One of Otter's cases: at least `passes` of the exercise's tests pass.
+
+    Otter adds up the points of cases, whereas we round a share of the whole. Steps add up to that
+    share whichever tests pass.
+    """
+
+    hidden: bool
+    passes: int
+    tests: int
+    points: float
+
+
+def otter_tests(suite: Suite, with_hidden: bool) -> dict[str, bytes]:
+    files = {}
+    for exercise in suite.manifest.exercises:
+        steps = _steps(suite, exercise, False) + _steps(suite, exercise, True) * with_hidden
+        text = render("otter-test.py.j2", name=ascii(exercise.name), steps=steps, staff=with_hidden)
+        # Otter reads them in the locale's encoding.
+        files[f"tests/{exercise.name}.py"] = text.encode("ascii")
+    return files
+
+
+def _steps(suite: Suite, exercise: Exercise, hidden: bool) -> list[Step]:
+    tests = len(suite.tests_of(exercise, hidden))
+    points = exercise.hidden_points if hidden else exercise.public_points
+    scores = [*(_share(points, passes, tests) for passes in range(tests)), points]
+    exact = [Decimal(str(score)) for score in scores]
+    return [Step(hidden, n, tests, float(exact[n] - exact[n - 1])) for n in range(1, tests + 1)]

@@ -1,0 +1,48 @@
+"""`python -m rlcheck`, in a student's folder."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from rlcheck.backups import restore
+from rlcheck.display import clean, wrap
+from rlcheck.errors import StaffFault
+from rlcheck.handin import check_before_handing_in
+from rlcheck.release import FOLDER, MANIFEST_FILE, read_manifest
+from rlcheck.summary import NOT_YOUR_FAULT
+from rlcheck.update import update
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        "python -m rlcheck", description="Check your saved work, and see what to upload."
+    )
+    commands = parser.add_subparsers(dest="command")
+    taking = commands.add_parser("update", help="take a corrected release, and keep your work")
+    taking.add_argument("release", type=Path, metavar="NEW.zip")
+    commands.add_parser("restore", help="get back work that a release was unzipped over")
+    options = parser.parse_args()
+    if not (FOLDER / MANIFEST_FILE).exists():
+        parser.error(f"run this in the folder of an unzipped release: there is no {MANIFEST_FILE}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no γ
+
+    done = True
+    try:
+        if options.command == "update":
+            text = update(FOLDER, options.release.expanduser())
+        elif options.command == "restore":
+            text = wrap(restore(FOLDER, read_manifest(FOLDER)))
+        else:
+            text, done = check_before_handing_in(FOLDER)
+    except (ValueError, OSError) as error:
+        text, done = str(error), False
+    except StaffFault as fault:
+        text, done = f"{NOT_YOUR_FAULT} {fault}", False
+    print(clean(text))
+    return 0 if done else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,59 @@
+"""Copies of the student's work, for when they unzip a release over it."""
+
+import contextlib
+from pathlib import Path
+
+from rlcheck.manifest import Manifest
+from rlcheck.release import answer_files, checksum, read_contents, with_label
+from rlcheck.sources import release_of
+from rlcheck.work import Work
+
+# Holds <exercises begun>-<release>/<file>, so that a fresh start never replaces fuller work.
+BACKUPS = ".backups"
+
+
+def back_up(folder: Path, manifest: Manifest, work: Work) -> list[str]:
+    """Keep a copy. Returns a note if an earlier copy shows that work has been lost."""
+    count, release = len(work.begun), release_of(work.program.sources) or "unknown"
+    if count:
+        with contextlib.suppress(OSError):  # a read-only folder can still be tested
+            path = folder / BACKUPS / f"{count}-{release}" / Path(work.name).name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_suffix(".part")
+            draft.write_bytes(work.content)
+            draft.replace(path)
+    fullest = _fullest(folder, manifest)
+    if not fullest or _count(fullest) <= count or (count and release in fullest.parent.name):
+        return []
+    return [
+        f"Your {fullest.name} once had more exercises begun. If you unzipped a release over it, "
+        "get it back with: python -m rlcheck restore"
+    ]
+
+
+def restore(folder: Path, manifest: Manifest) -> str:
+    """Put the fullest copy back, and replace nothing that the student wrote."""
+    fullest = _fullest(folder, manifest)
+    if not fullest:
+        raise ValueError("There is no copy of your work here. One is kept each time you test it.")
+    path, content = folder / fullest.name, fullest.read_bytes()
+    released = read_contents(folder).files[fullest.name]
+    stub = folder / with_label(fullest.name, "new")
+    aside = ""
+    if path.exists() and checksum(path.read_bytes()) == released and not stub.exists():
+        path.rename(stub)
+        aside = f" The released file is now {stub.name}: compare its docstrings with yours."
+    while path.exists() and path.read_bytes() != content:
+        path = folder / with_label(path.name, "restored")
+    path.write_bytes(content)
+    return f"{path.name} now holds your work as it was last tested.{aside}"
+
+
+def _fullest(folder: Path, manifest: Manifest) -> Path | None:
+    patterns = (f"{BACKUPS}/[0-9]*-*/{name}" for name in answer_files(manifest))
+    copies = (path for pattern in patterns for path in folder.glob(pattern))
+    return max(copies, key=lambda path: (_count(path), path.stat().st_mtime), default=None)
+
+
+def _count(copy: Path) -> int:
+    return int(copy.parent.name.partition("-")[0])

@@ -1,0 +1,86 @@
+"""The check before handing in: `python -m rlcheck`."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rlcheck.backups import back_up
+from rlcheck.display import clean, indent, wrap
+from rlcheck.manifest import Manifest
+from rlcheck.public import load_work, public_suite, run_public_tests
+from rlcheck.release import answer_files, read_contents
+from rlcheck.sources import definitions, release_of
+from rlcheck.work import Work, imports_of, read_work, saved_work
+
+
+def check_before_handing_in(folder: Path) -> tuple[str, bool]:
+    """The report, and whether all is done. Raises ValueError with words for the student."""
+    suite = public_suite(folder)
+    manifest = suite.manifest
+    work = saved_work(folder, manifest)
+    lost = back_up(folder, manifest, work)
+    progress = run_public_tests(suite, load_work(work, manifest))
+
+    statuses = {mark.exercise: mark.status for mark in progress.marks}
+    statuses |= {name: "not started" for name, text in progress.written.items() if not text}
+    left = [
+        f"{heading}: {', '.join(names)}."
+        for heading, status in (("Not started", "not started"), ("Failing", "failed"))
+        if (names := [name for name in manifest.names if statuses.get(name) == status])
+    ]
+    remarks = [*lost, *_work_elsewhere(folder, work, manifest), *_older_release(work, manifest)]
+    parts = [
+        f"{manifest.assignment}, release {manifest.version}: checked the saved {work.name}.",
+        progress.show(),
+        *(wrap(clean(text)) for text in [*left, *missing_imports(folder, work), *remarks]),
+        _what_to_upload(folder, work),
+    ]
+    return "\n\n".join(parts), not left
+
+
+def missing_imports(folder: Path, work: Work) -> list[str]:
+    """A warning for each module that the assignment does not permit."""
+    program = work.program
+    texts = [*(source.text for source in program.sources), *program.helpers.values()]
+    own = {path.removesuffix(".py").partition("/")[0] for path in work.files}
+    # The last two serve a notebook's figures and checks, which are not graded.
+    known = {*sys.stdlib_module_names, *read_contents(folder).libraries, "experiment", "otter"}
+    lacking = sorted({name.partition(".")[0] for name in imports_of(texts)} - known - own - {""})
+    return [
+        f"The grader will not have {name}. An exercise that uses it can pass here and fail there. "
+        "Using it only for your own plots or trials is fine."
+        for name in lacking
+    ]
+
+
+def _work_elsewhere(folder: Path, work: Work, manifest: Manifest) -> Iterator[str]:
+    for path in sorted([*folder.glob("*.py"), *folder.glob("*.ipynb")]):
+        if path.name in (*work.files, *answer_files(manifest)):
+            continue
+        with contextlib.suppress(ValueError):
+            sources = read_work(folder, path.name, manifest).program.sources
+            if any("written" in states for states in definitions(sources, manifest.names).values()):
+                yield (
+                    f"There is also work in {path.name}, which was not checked. If that is the "
+                    f"one to hand in, name it {manifest.module}{path.suffix} and check again."
+                )
+
+
+def _older_release(work: Work, manifest: Manifest) -> Iterator[str]:
+    began = release_of(work.program.sources)
+    if began not in (None, manifest.version):
+        yield (
+            f"{work.name} began as release {began}, and your results will say so. Once you have "
+            f"gone through what changed, put {manifest.version} in the comment above its imports."
+        )
+
+
+def _what_to_upload(folder: Path, work: Work) -> str:
+    if not work.begun:
+        return f"There is nothing to upload yet. Is your work saved in {folder}?"
+    if not work.program.helpers:
+        return f"Upload this one file: {folder / work.name}"
+    nested = any("/" in name for name in work.files)
+    how = "as one zip that keeps their folders" if nested else "together"
+    return f"Upload these files from {folder}, {how}:\n" + indent("\n".join(work.files))

@@ -1,0 +1,41 @@
+"""Tests the functions that a running notebook holds."""
+
+import contextlib
+import random
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from rlcheck.calls import Call, Outline, Reply
+from rlcheck.execute import Console
+from rlcheck.local import LocalRunner
+from rlcheck.manifest import Manifest
+
+# A kernel names each cell's code after a hash, which means nothing to the student.
+_CELL_LINE = re.compile(r"^(?:\d+\.py|<?ipython-input-\S+):(\d+), in ", re.MULTILINE)
+
+
+class KernelRunner(LocalRunner):
+    def __init__(self, namespace: dict[str, Any], manifest: Manifest) -> None:
+        console = Console(manifest.output_characters, interruptible=True)
+        super().__init__(namespace, Outline(), console, manifest.cpu_seconds)
+
+    def run(self, calls: Sequence[Call]) -> list[Reply]:
+        with own_random_state():
+            replies = super().run(calls)
+        for error in (reply.error for reply in replies if reply.error):
+            error.trace = _CELL_LINE.sub(r"line \1 of its cell, in ", error.trace)
+        return replies
+
+
+@contextlib.contextmanager
+def own_random_state() -> Iterator[None]:
+    """Tests seed the global generators, which must not make the student's next cell repeat."""
+    plain, numpy = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(plain)
+        np.random.set_state(numpy)

@@ -1,0 +1,101 @@
+"""The `grader` of a released notebook. It has Otter's interface, without Otter's imports."""
+
+import contextlib
+import html
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rlcheck.backups import back_up
+from rlcheck.display import clean, wrap
+from rlcheck.errors import StaffFault
+from rlcheck.export import export_notebook
+from rlcheck.kernel import KernelRunner
+from rlcheck.marks import total
+from rlcheck.public import public_suite, run_public_tests
+from rlcheck.release import FOLDER, answer_files, read_manifest
+from rlcheck.summary import NOT_YOUR_FAULT
+from rlcheck.work import saved_work
+
+_GREEN, _RED = "#2e9e4f", "#d9453d"
+
+
+@dataclass(repr=False)
+class Report:
+    """What a cell shows."""
+
+    text: str
+    passed_all: bool = False
+    score: float = 0
+    possible: float = 0
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        edge = f"border-left: 4px solid {_GREEN if self.passed_all else _RED}; padding: 4px 10px"
+        return f'<pre style="{edge}">{html.escape(self.text)}</pre>'
+
+
+class Notebook:
+    def __init__(self) -> None:
+        self._manifest = read_manifest(FOLDER)
+        self._notebook = FOLDER / answer_files(self._manifest)[1]
+        self._backed_up: int | None = None  # the notebook's time of saving, when it was
+
+    def check(self, question: str, global_env: dict[str, Any] | None = None) -> Report:
+        """Run one exercise's public tests on the functions as they now are in memory."""
+        if question not in self._manifest.names:
+            names = ", ".join(self._manifest.names)
+            return Report(wrap(clean(f"There is no exercise {question!r}. Choose from: {names}.")))
+        return self._check([question], _callers() if global_env is None else global_env)
+
+    def check_all(self) -> Report:
+        """Run all the public tests."""
+        return self._check(self._manifest.names, _callers())
+
+    def export(self, nb_path: str | None = None, export_path: str | None = None) -> Report:
+        """Zip the saved notebook and your own modules, and compare it with what is in memory."""
+        if "google.colab" in sys.modules:  # any notebook on its disk is the untouched one
+            return Report(
+                "Colab keeps this notebook where Python cannot read it. Choose File > Download >\n"
+                "Download .ipynb, and hand that in with any modules of your own that it imports."
+            )
+        notebook = Path(nb_path) if nb_path else self._notebook
+        archive = Path(export_path or FOLDER / f"{self._manifest.module}_submission.zip")
+        try:
+            warnings = export_notebook(public_suite(FOLDER), notebook, archive, _callers())
+        except (ValueError, OSError) as error:
+            return Report(wrap(clean(f"Nothing was exported. {error}")))
+        except StaffFault as fault:
+            return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
+        ending = "but read the warnings first" if warnings else "which is the file to hand in"
+        lines = [*warnings, f"Wrote {archive.name}, {ending}."]
+        return Report("\n\n".join(wrap(clean(line)) for line in lines), not warnings)
+
+    def _check(self, names: list[str], namespace: dict[str, Any]) -> Report:
+        runner = KernelRunner(namespace, self._manifest)
+        try:
+            progress = run_public_tests(public_suite(FOLDER), runner, names)
+        except StaffFault as fault:
+            return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
+        progress.notes += map(wrap, self._back_up())
+        if absent := [name for name in names if name not in namespace]:
+            progress.notes.append(wrap(f"First run the cell that defines {', '.join(absent)}."))
+        score = total(mark.score for mark in progress.marks)
+        possible = total(mark.max_score for mark in progress.marks)
+        return Report(progress.show(), progress.next is None, score, possible)
+
+    def _back_up(self) -> list[str]:
+        with contextlib.suppress(OSError, ValueError):  # a check needs no saved file
+            saved = self._notebook.stat().st_mtime_ns
+            if saved != self._backed_up:
+                self._backed_up = saved
+                return back_up(FOLDER, self._manifest, saved_work(FOLDER, self._manifest))
+        return []
+
+
+def _callers() -> dict[str, Any]:
+    """The globals of the cell that called the method that calls this."""
+    return sys._getframe(2).f_globals

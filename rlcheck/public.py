@@ -1,0 +1,59 @@
+"""One run of the public tests: the same under pytest, in a notebook and before handing in."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from rlcheck.calls import Runner
+from rlcheck.display import clean, wrap
+from rlcheck.execute import Console
+from rlcheck.local import LocalRunner
+from rlcheck.manifest import Manifest
+from rlcheck.marking import Marking
+from rlcheck.marks import Mark
+from rlcheck.release import read_key, read_manifest
+from rlcheck.suite import PUBLIC_FILE, Suite
+from rlcheck.summary import next_to_do, show_public_marks
+from rlcheck.work import Work
+from rlcheck.written import written_answers
+
+
+@dataclass
+class Progress:
+    manifest: Manifest
+    marks: list[Mark]
+    written: dict[str, str]
+    notes: list[str]
+
+    @property
+    def next(self) -> str | None:
+        return next_to_do(self.marks, self.written)
+
+    def show(self) -> str:
+        marks = show_public_marks(self.manifest, self.marks, self.written)
+        return "\n\n".join([*map(clean, self.notes), marks])
+
+
+@cache
+def public_suite(folder: Path) -> Suite:
+    """Outside a pytest run."""
+    suite = Suite(read_manifest(folder), read_key(folder))
+    suite.collect([folder / PUBLIC_FILE])
+    return suite
+
+
+def run_public_tests(suite: Suite, runner: Runner, only: Collection[str] | None = None) -> Progress:
+    marks = Marking(suite, runner).marks(hidden=False, only=only)
+    answers = written_answers(suite.manifest, runner)
+    written = {name: text for name, text in answers.items() if only is None or name in only}
+    return Progress(suite.manifest, marks, written, list(runner.outline().notes))
+
+
+def load_work(work: Work, manifest: Manifest, debugging: bool = False) -> LocalRunner:
+    """As the grader loads it. Debugging lifts the time limit and leaves the console alone."""
+    console = Console(None if debugging else manifest.output_characters, interruptible=True)
+    seconds = None if debugging else manifest.cpu_seconds
+    runner = LocalRunner.loading(work.program, manifest.names, console, seconds)
+    runner.outline().notes[:0] = map(wrap, work.notes)
+    return runner
