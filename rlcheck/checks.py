@@ -4,7 +4,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -108,7 +108,7 @@ class ValueCheck(Check):
             )
         seen = self._seen_or_why_not(reply.value)
         if isinstance(seen, Unusable):
-            parts.append(f"The test could not use what you returned: {seen.why}")
+            parts.append(f"The test could not use what you returned: {seen.value} ({seen.why})")
         elif (place := first_difference(self.expected.value, seen, self.tolerance)) is not None:
             if self.view and self.view.__doc__:
                 parts.append(self.view.__doc__.strip().splitlines()[0])
@@ -145,13 +145,14 @@ class ValueCheck(Check):
         except StaffFault:
             raise
         except Exception as error:  # the view took the solution's value, so this one is at fault
-            return Unusable(f"{repr(value)[:80]} ({str(error)[:200]})")
+            return Unusable(repr(value)[:80], str(error)[:200])
 
 
-@dataclass(eq=False)
+@dataclass
 class Unusable:
-    """Equal to nothing."""
+    """Equal only to one that is refused for the same reason, as a known mistake's value may be."""
 
+    value: str = field(compare=False)
     why: str
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from rlcheck.calls import Call, Error
 from rlcheck.compare import Place, first_difference
 from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv, ScriptedErrorFunction
-from rlenv import Episode
+from rlenv import Episode, TabularEnv
 
 WIDTH = 92
 MOST_COLUMNS = 8
@@ -58,6 +58,8 @@ def _argument(value: Any) -> str:
             f"        actions={_literal(value.actions)},\n"
             f"        rewards={_literal(value.rewards)}, terminated={value.terminated})"
         )
+    if isinstance(value, TabularEnv):
+        return _model(value)
     if isinstance(value, ScriptedEnv):
         ending = "terminates" if value.terminated else "is cut off (truncated)"
         limited = any(count != value.n_actions for count in value.n_legal)
@@ -88,6 +90,20 @@ def _argument(value: Any) -> str:
     if isinstance(value, np.random.Generator):
         return "np.random.default_rng()"
     return _literal(value)
+
+
+def _model(env: TabularEnv) -> str:
+    """The outcomes of each action on a line. One too long to show whole still names its ends."""
+    ends = _literal(np.flatnonzero(env.terminal))
+    lines = [
+        f"TabularEnv.from_transitions(terminal={ends}, start={env.start_state}, transitions=[",
+        "  # (state, action, probability, next state, reward)",
+    ]
+    for state, action in np.argwhere(env.legal & ~env.terminal[:, None])[:MOST_LINES]:
+        parts = (each[state, action] for each in (env.probabilities, env.next_states, env.rewards))
+        rows = [(state, action, *outcome) for outcome in zip(*parts, strict=True) if outcome[0]]
+        lines.append("  " + " ".join(f"({_literal(row)[1:-1]})," for row in rows))
+    return "\n".join([*lines, "])"])
 
 
 def _literal(value: Any) -> str:
