@@ -25,11 +25,12 @@ def policy_evaluation(env: TabularEnv, pi: Table, gamma: float, theta: float) ->
         V(s) <- Σ_a π(a|s) Q(s, a),    with Q one step ahead of V
 
     Start from zeros and sweep over the states until a sweep changes no value by θ or more.
-    In-place and two-array sweeps are both right: the result is compared with the true values,
-    allowing for the error that θ leaves. Terminal states are worth 0.
+    In-place and two-array sweeps are both right: only the result is graded, and in the tests it
+    may be up to 1000 θ from the true values. Terminal states are worth 0.
 
-    If γ = 1 and the policy might never end, raise ValueError instead of sweeping for ever.
-    env.always_ends(pi) tells you whether it is sure to end.
+    If γ = 1 and env.always_ends(pi) is False, raise ValueError before sweeping: from some state
+    the policy might never end. Do so even if it would collect no reward on its way. With γ < 1
+    every policy has a value, whether or not it ends.
     """
     if gamma == 1 and not env.always_ends(pi):
         raise ValueError("at gamma = 1, a policy that might never end has no value")
@@ -44,9 +45,9 @@ def policy_evaluation(env: TabularEnv, pi: Table, gamma: float, theta: float) ->
 def policy_improvement(env: TabularEnv, V: Table, gamma: float) -> Table:
     """A policy pi[s, a] that is greedy in the action values one step ahead of V.
 
-    Each row sums to 1, a terminal state's too, and puts all its probability on the best of the
-    state's legal actions: those for which env.legal[s, a] is True. If several tie, the probability
-    may be divided among them in any way.
+    It has shape (env.n_states, env.n_actions). Each row sums to 1, a terminal state's too, and puts
+    all its probability on the best of the state's legal actions: those for which env.legal[s, a]
+    is True. If several tie, the probability may be divided among them in any way.
     """
     Q = np.where(env.legal, q_from_v(env, V, gamma), -np.inf)
     best = Q.max(axis=1, keepdims=True) == Q
@@ -59,7 +60,11 @@ def policy_iteration(env: TabularEnv, gamma: float, theta: float) -> Table:
 
     Start from uniform_policy(env), which ends if any policy does, and stop when improvement no
     longer helps. Beware of switching for ever between equally good policies. The result is judged
-    by its value, so any optimal policy is right. Each row sums to 1 over the legal actions.
+    by its value, so any optimal policy is right. It has shape (env.n_states, env.n_actions), and
+    each row sums to 1 over the legal actions, a terminal state's too.
+
+    At γ = 1 you may assume that some policy is sure to end, and that a policy which goes on for
+    ever loses without limit.
     """
     V = policy_evaluation(env, uniform_policy(env), gamma, theta)
     while True:
@@ -76,9 +81,9 @@ def value_iteration(env: TabularEnv, gamma: float, theta: float) -> Table:
         V(s) <- max_a Q(s, a),    with Q one step ahead of V, over the a with env.legal[s, a]
 
     Start from zeros and sweep over the states until a sweep changes no value by θ or more.
-    In-place and two-array sweeps are both right: the result is compared with the true values,
-    allowing for the error that θ leaves. Terminal states are worth 0. At γ = 1 you may assume that
-    the sweeps converge.
+    In-place and two-array sweeps are both right: only the result is graded, and in the tests it
+    may be up to 1000 θ from the true values. Terminal states are worth 0. At γ = 1 you may assume
+    that the sweeps converge.
     """
     V = np.zeros(env.n_states)
     while True:
