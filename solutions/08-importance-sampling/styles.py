@@ -153,3 +153,8 @@ def pdis_cv_return__sum_of_td_errors(V, episode, t, n, pi, b, gamma):
         delta = episode.rewards[k] + gamma * V[episode.states[k + 1]] - V[episode.states[k]]
         G += gamma ** (k - t) * importance_ratio(episode, t, k, pi, b) * delta
     return G
+
+
+def importance_ratio__a_table_of_ratios(episode, first, last, pi, b):
+    ratios = pi / b  # 0 / 0 for an action that is not legal, which is never looked up
+    return math.prod(ratios[episode.states[k], episode.actions[k]] for k in range(first, last + 1))
