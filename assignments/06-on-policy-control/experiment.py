@@ -86,7 +86,7 @@ def windy_learning(lab: Lab) -> Figure:
 
     How long do the first episodes take? Which learner finishes last?
     """
-    env, runs = rlenv.windy_gridworld(), lab.size(20, 50)
+    env, runs = rlenv.windy_gridworld(), lab.size(10, 50)
     start = np.zeros((env.n_states, env.n_actions))
     learners = {"SARSA": lab.code.sarsa}
     learners |= {f"{n}-step SARSA": _n_step(lab, n) for n in (4, 64)}
