@@ -41,7 +41,9 @@ def show_public_marks(manifest: Manifest, marks: Sequence[Mark], written: Mappin
     hidden = total(each.hidden_points for each in manifest.exercises if each.name in shown)
     score, most = total(mark.score for mark in marks), total(mark.max_score for mark in marks)
     closing = f"Public tests: {show_points(score)} / {show_points(most)} points."
-    if hidden:
+    if hidden and not most:
+        closing = f"Hidden tests, once you hand in, are worth {show_points(hidden)}."
+    elif hidden:
         closing += f" Hidden tests, on other cases, are worth {show_points(hidden)} more."
     return "\n".join(lines).rstrip() + (f"\n\n{wrap(closing)}" if marks else "")
 

@@ -62,7 +62,12 @@ def update(folder: Path, source: Path) -> str:
     if version == manifest.version:
         parts = [f"This folder already has release {version}. Any damaged file was put back."]
     else:
-        changes = [*_stub_changes(old, new.contents), *_point_changes(manifest, new.manifest)]
+        dropped = [name for name in manifest.names if name not in new.manifest.names]
+        changes = [
+            *(f"{name} is no longer an exercise." for name in dropped),
+            *_stub_changes(old, new.contents, dropped),
+            *_point_changes(manifest, new.manifest),
+        ]
         parts = [
             wrap(
                 f"Took release {version} in place of {manifest.version}, with new "
@@ -126,13 +131,11 @@ def _put(path: Path, content: bytes | None) -> None:
         draft.replace(path)
 
 
-def _stub_changes(old: Contents, new: Contents) -> Iterator[str]:
-    for name in old.stubs | new.stubs:
-        before, after = old.stubs.get(name), new.stubs.get(name)
-        if before is None:
-            yield f"{name} is new. Copy it from the new stubs."
-        elif after is None:
-            yield f"{name} is no longer part of the assignment."
+def _stub_changes(old: Contents, new: Contents, dropped: list[str]) -> Iterator[str]:
+    for name, after in new.stubs.items():
+        before = old.stubs.get(name)
+        if before is None or name in dropped:
+            yield f"{name} is {'now given' if before else 'new'}. Copy it from the new stubs."
         elif before != after:
             lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0))
             shown = "\n".join(line for line in lines[2:] if not line.startswith("@@"))
