@@ -5,12 +5,12 @@ No model has a loop that pays for ever, so that code which forgets γ still ends
 
 import numpy as np
 from test_public import (
-    TOLERANCE,
     always,
     amount,
     check_greedy,
     check_optimal,
     check_refusals,
+    check_values,
     corridor,
     long_wait,
     look_ahead_case,
@@ -62,21 +62,21 @@ def test_policy_evaluation__discounting(student, draw):
         sweep_case(line, draw.gamma(), pi=always(line, *[1] * 5)),
         sweep_case(loop, draw.gamma(), pi=always(loop, *draw.choices(range(3), k=4))),
     ]
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_policy_evaluation__mixed_policies(student, draw):
     """Policies that choose at random, among the legal actions."""
     envs = [random_model(draw, shuffled(draw, *shape), 3) for shape in ([2, 2, 0], [4, 1, 2, 0, 0])]
     cases = (sweep_case(env, draw.gamma(), pi=random_policy(draw, env)) for env in envs)
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_policy_evaluation__settling(student, draw):
     """At γ = 1, values that fall or that take many sweeps to settle."""
     envs = [long_wait(draw.number(-3, -1)), random_model(draw, shuffled(draw, 2, 2, 2, 0), 3)]
     cases = (sweep_case(env, 1.0, pi=random_policy(draw, env)) for env in envs)
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_policy_evaluation__never_ending(student, draw):
@@ -136,19 +136,19 @@ def test_value_iteration__discounting(student, draw):
     envs = [
         random_model(draw, shuffled(draw, *shape), 3) for shape in ([2, 2, 0], [3] * 4 + [0, 0])
     ]
-    student.check((sweep_case(env, draw.gamma()) for env in envs), tolerance=TOLERANCE)
+    check_values(student, (sweep_case(env, draw.gamma()) for env in envs))
 
 
 def test_value_iteration__losses(student, draw):
     """Every action loses, and some states have fewer actions than others."""
     envs = [corridor(draw, 2), random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1)]
-    student.check((sweep_case(env, draw.number(0.8, 0.9)) for env in envs), tolerance=TOLERANCE)
+    check_values(student, (sweep_case(env, draw.number(0.8, 0.9)) for env in envs))
 
 
 def test_value_iteration__settling(student, draw):
     """At γ = 1, values that take many sweeps to settle."""
     envs = [long_wait(draw.number(-3, -1)), toll_road(draw, 8), corridor(draw, 6)]
-    student.check((sweep_case(env, 1.0) for env in envs), tolerance=TOLERANCE)
+    check_values(student, (sweep_case(env, 1.0) for env in envs))
 
 
 def test_improvements_on_the_walk__answer(student):

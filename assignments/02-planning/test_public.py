@@ -10,6 +10,7 @@ THETA = 1e-7
 # θ leaves an error of at most θ times the steps to come, and no case expects more than 50 of them.
 TOLERANCE = 1000 * THETA
 EXAMPLE = "the handout's worked example"
+STATES = [f"state {state}" for state in range(10)]
 
 
 def model(rows, *terminal):
@@ -95,6 +96,10 @@ def sweep_case(env, gamma, title="", expected=None, **more):
     return Case(title, expected=expected, env=env, gamma=gamma, theta=THETA, **more)
 
 
+def check_values(student, cases, view=None):
+    student.check(cases, view=view, tolerance=TOLERANCE, labels=STATES)
+
+
 def worth_under(Q, heading):
     """Judges a policy by the value of its actions, so that any way of breaking ties is right."""
 
@@ -111,7 +116,7 @@ def check_greedy(student, reference, cases):
     heading = "In each state, the Q of the actions that the policy takes, on average:"
     for case in cases:
         Q = reference.q_from_v(**case.arguments)
-        student.check([case], view=worth_under(Q, heading), tolerance=TOLERANCE)
+        check_values(student, [case], view=worth_under(Q, heading))
 
 
 def check_optimal(student, reference, cases):
@@ -120,7 +125,7 @@ def check_optimal(student, reference, cases):
     for case in cases:
         V = np.array(reference.value_iteration(**case.arguments))
         Q = reference.q_from_v(case.arguments["env"], V, case.arguments["gamma"])
-        student.check([case], view=worth_under(Q, heading), tolerance=TOLERANCE)
+        check_values(student, [case], view=worth_under(Q, heading))
 
 
 def check_refusals(student, prize, risk):
@@ -132,7 +137,7 @@ def check_refusals(student, prize, risk):
         sweep_case(env, 1.0, pi=ends),
         sweep_case(env, 0.9, pi=might_not),
     ]
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
     def refuses(env):
         try:
@@ -176,7 +181,7 @@ def test_policy_evaluation__discounting(student, draw):
         sweep_case(line, 0.5, pi=always(line, 1, 1)),
         sweep_case(loop, 0.9, pi=always(loop, 1, 0)),
     ]
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_policy_evaluation__mixed_policies(student, draw):
@@ -185,14 +190,14 @@ def test_policy_evaluation__mixed_policies(student, draw):
     cases = [sweep_case(env, 0.5, EXAMPLE, [8, 32, 0], pi=uniform_policy(env))]
     for env in random_model(draw, [2, 0], 1), random_model(draw, [0, 3, 2, 0, 1], 3):
         cases.append(sweep_case(env, draw.gamma(), pi=random_policy(draw, env)))
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_policy_evaluation__settling(student, draw):
     """At γ = 1, values that fall or that take many sweeps to settle."""
     envs = [long_wait(1), random_model(draw, [1, 1, 0], high=-1)]
     cases = (sweep_case(env, 1.0, pi=uniform_policy(env)) for env in envs)
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_policy_evaluation__never_ending(student):
@@ -247,19 +252,19 @@ def test_value_iteration__discounting(student, draw):
     """Small problems with chance and γ < 1."""
     cases = [sweep_case(example(), 0.5, EXAMPLE, [16, 34, 0])]
     cases += [sweep_case(random_model(draw, shape), 0.8) for shape in ([2, 0], [0, 3, 3, 3])]
-    student.check(cases, tolerance=TOLERANCE)
+    check_values(student, cases)
 
 
 def test_value_iteration__losses(student, draw):
     """Every action loses, and some states have fewer actions than others."""
     envs = [corridor(draw, 1), random_model(draw, [1, 2, 0], high=-1)]
-    student.check((sweep_case(env, 0.9) for env in envs), tolerance=TOLERANCE)
+    check_values(student, (sweep_case(env, 0.9) for env in envs))
 
 
 def test_value_iteration__settling(student, draw):
     """At γ = 1, values that take many sweeps to settle."""
     envs = [long_wait(1), toll_road(draw, 4), corridor(draw, 3)]
-    student.check((sweep_case(env, 1.0) for env in envs), tolerance=TOLERANCE)
+    check_values(student, (sweep_case(env, 1.0) for env in envs))
 
 
 def test_improvements_on_the_walk__form(student):
