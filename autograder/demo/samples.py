@@ -1,0 +1,60 @@
+"""What the demo grades: three submissions, and a class's download."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta, timezone
+
+import yaml
+
+from autograder.course.deadlines import LatePolicy
+from autograder.course.edition import Edition
+from autograder.demo.students import SyntheticStudent, synthetic_students
+from autograder.intake.spreadsheets import csv_lines
+
+CLASS_SIZE = 30
+DOWNLOAD, ROSTER = "submissions", "roster.csv"
+DUE = datetime(2026, 3, 4, 23, 59, 59, tzinfo=timezone.utc)
+
+
+def sample_scripts(edition: Edition) -> dict[str, bytes]:
+    solution, mistakes = edition.solution, edition.mistakes
+    returns_nought = dict.fromkeys(edition.manifest.names, "    return 0\n")
+    samples = {
+        "right": solution,
+        "partly-right": solution.with_bodies({m.known.exercise: m.body for m in mistakes[:1]}),
+        "wrong": solution.with_bodies(returns_nought),
+    }
+    return {name: each.text(edition.manifest.version).encode() for name, each in samples.items()}
+
+
+def late_policy(assignment: str) -> LatePolicy:
+    return LatePolicy("UTC", percent_per_day=10, deadlines={assignment: DUE})
+
+
+def sample_class(edition: Edition) -> dict[str, bytes]:
+    """Laid out as a Gradescope export, the one kind of download that says who was late."""
+    everyone = list(synthetic_students(edition, CLASS_SIZE))
+    *students, _missing = everyone
+    _add_accidents(students, edition.manifest.module)
+    files, records = {}, {}
+    for number, student in enumerate(students, 1):
+        is_late = number == len(students)
+        files[f"{DOWNLOAD}/submission_{number}/{student.file_name}"] = student.content
+        records[f"submission_{number}"] = {
+            ":submitters": [{":name": student.name, ":email": student.email}],
+            ":created_at": DUE + timedelta(hours=30 if is_late else -number),
+        }
+    roster = csv_lines([["name", "email"], *([each.name, each.email] for each in everyone)])
+    return files | {
+        f"{DOWNLOAD}/submission_metadata.yml": yaml.safe_dump(records, sort_keys=False).encode(),
+        ROSTER: "".join(roster).encode(),
+    }
+
+
+def _add_accidents(students: list[SyntheticStudent], module: str) -> None:
+    copied, renamed, broken, *_ = (
+        at for at, student in enumerate(students) if student.file_name.endswith(".py")
+    )
+    students[copied] = replace(students[copied], file_name=f"{module} (2).py")
+    students[renamed] = replace(students[renamed], file_name="homework final.py")
+    unclosed = students[broken].content.replace(b"\n    return ", b"\n    return (", 1)
+    students[broken] = replace(students[broken], content=unclosed)

@@ -1,0 +1,66 @@
+import ast
+import csv
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from autograder.course.course import built_in_course
+from autograder.course.edition import read_edition
+from autograder.demo import tour
+from autograder.demo.students import synthetic_students
+
+BUILT_IN = built_in_course(Path())
+
+
+def test_the_demo_ends_at_the_report_and_can_be_run_again(rlcourse, monkeypatch):
+    def smaller(home):
+        return replace(built_in_course(home), names=[tour.SHOWCASE])
+
+    monkeypatch.setattr(tour, "built_in_course", smaller)
+    printed = rlcourse("demo")
+    assert "20 / 20" in printed
+    assert " 0 / 20" in printed
+    assert "Your numbers match a solution that" in printed
+    assert printed.rstrip().endswith(str(Path("demo/graded/report.html").resolve()))
+    assert "synthetic" in Path("demo/graded/report.html").read_text(encoding="utf-8")
+    assert [path.name for path in Path().iterdir()] == ["demo"]
+    grades = Path("demo/graded/grades.csv").read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(grades.splitlines()))
+    assert sorted(row["status"] for row in rows) == ["graded"] * 29 + ["missing"]
+    assert sum(float(row["penalty"] or 0) > 0 for row in rows) == 1
+
+    Path("demo/notes.txt").write_text("mine")
+    Path("demo/samples/wrong/n_step.py").write_text("mine")
+    assert "Kept a file" in rlcourse("demo")
+    assert Path("demo/graded/grades.csv").read_text(encoding="utf-8-sig") == grades
+    for name in ("notes.txt", "samples/set-aside/1/wrong/n_step.py"):
+        assert Path("demo", name).read_text() == "mine"
+
+
+def test_the_demo_stays_out_of_other_folders(course, rlcourse):
+    assert "not a demo's" in rlcourse("demo", "--out", ".", status=1)
+    assert not (course / "releases").exists()
+
+
+def test_the_grader_finds_exactly_the_planted_flaws(n_step_grader):
+    students = list(synthetic_students(n_step_grader.edition, 20, seed=3))
+    assert {student.file_name for student in students} == {"n_step.py", "n_step.ipynb"}
+    for student in students:
+        marks = n_step_grader.grade({student.file_name: student.content}).marks
+        lost = {mark.exercise for mark in marks if mark.score < mark.max_score}
+        planted = student.flaws.keys() - {"why_a_middle_n"}
+        if student.flaws.get("n_step_return") == "not started":
+            planted |= lost & {"n_step_td"}
+        assert lost == planted
+
+
+@pytest.mark.parametrize("name", BUILT_IN.names)
+def test_synthetic_students_all_differ_and_follow_the_seed(name):
+    edition = read_edition(BUILT_IN.assignment(name))
+    few, many, other = (
+        list(synthetic_students(edition, count, seed, notebook_share=0))
+        for count, seed in ((4, 1), (12, 1), (4, 2))
+    )
+    assert few == many[:4] != other
+    assert len({ast.dump(ast.parse(student.content)) for student in many}) == 12
