@@ -19,6 +19,7 @@ TELLING_SHARE = 0.75
 
 def find_leaks(files: Files, edition: Edition, course: Course, seed: str) -> Iterator[str]:
     yield from find_answers(files, course)
+    yield from _given_away_by_dropping(edition, course)
     yield from _find(files, {"the hidden tests": _hidden_tests(edition)})
     if len(seed) >= SHORTEST_LINE:
         holders = (path for path, content in files.items() if seed.encode() in content)
@@ -34,6 +35,16 @@ def find_answers(files: Files, course: Course) -> Iterator[str]:
             for exercise in solution.assignment.names:
                 bodies[f"the answer to {exercise}"] = solution.definitions[exercise].body
     return _find(files, bodies)
+
+
+def _given_away_by_dropping(edition: Edition, course: Course) -> Iterator[str]:
+    given = edition.solution.stub().definitions
+    for name in edition.manifest.dropped:
+        if name in given and any(find_answers({name: given[name].body.encode()}, course)):
+            yield (
+                f"{name} is dropped, but other exercises or figures need it, so students would get "
+                "it solved. Keep it with points = 0, or also drop the exercise that it answers."
+            )
 
 
 def _find(files: Files, secrets: dict[str, str]) -> Iterator[str]:

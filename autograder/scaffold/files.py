@@ -13,7 +13,7 @@ Files = dict[str, bytes]
 
 def filled_in(template: str, **values: object) -> bytes:
     text = (TEMPLATES / f"{template}.jinja").read_text(encoding="utf-8")
-    page = Template(text, keep_trailing_newline=True, undefined=StrictUndefined)
+    page: Template = Template(text, keep_trailing_newline=True, undefined=StrictUndefined)
     return page.render(values).encode()
 
 
