@@ -10,6 +10,7 @@ from autograder.build.release import build_release
 from autograder.classroom.run import Options, grade_class
 from autograder.course.course import Course, built_in_course
 from autograder.course.edition import Edition, read_edition
+from autograder.course.seed import make_seed
 from autograder.demo.samples import DOWNLOAD, ROSTER, late_policy, sample_class, sample_scripts
 from autograder.errors import InputError
 from autograder.grade.grader import Grader, own_code_confinement
@@ -25,6 +26,7 @@ ABOUT = "Written by `rlcourse demo`. Every student here is synthetic. It holds t
 def tour(out: Path) -> Iterator[str]:
     """Does each step, and yields what to say of it."""
     _claim(out)
+    make_seed(out)  # without the usual advice to keep it
     course = built_in_course(out)
     yield "1. Releases, each proved on its model solution and its stub\n"
     for name in course.names:
