@@ -60,11 +60,11 @@ class ScriptedChooser:
     """`choose_action(q)`: A_t is `script[t]`, or the first best action where that is None."""
 
     env: ScriptedEnv
-    script: Sequence[int | None]  # for t = 0..T
+    script: Sequence[int | None]  # for t = 0, 1, ...; any later choice is the first best
 
     def __call__(self, q: Sequence[float]) -> int:
         t = len(self.env.taken)
-        scripted = self.script[t]
+        scripted = self.script[t] if t < len(self.script) else None
         if scripted is not None:
             return scripted % len(q)
         best = max(q)

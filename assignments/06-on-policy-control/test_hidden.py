@@ -150,9 +150,21 @@ def test_n_step_sarsa_return__cut_off(student, draw):
     student.check(last_returns(draw, terminated=False))
 
 
+def test_n_step_control__one_step(student, draw):
+    """With n = 1, each step is updated at once."""
+    cases = (loop_case(draw, fixed_actions(draw, T, n_states=6), 1) for T in (1, 3, 10))
+    student.check(cases, stepwise=True)
+
+
+def test_n_step_control__whole_episodes(student, draw):
+    """With n at least T, every update waits for the end."""
+    shapes = [(1, 2), (4, 4), (draw.randint(7, 11), math.inf)]
+    student.check(loop_case(draw, fixed_actions(draw, T, n_states=6), n) for T, n in shapes)
+
+
 def test_n_step_control__when_to_update(student, draw):
     """Each step is updated once, n steps later or at the end."""
-    shapes = [(1, 2), (4, 4), (60, 5), *((draw.randint(7, 11), n) for n in NS)]
+    shapes = [(60, 5), *((draw.randint(7, 11), n) for n in (2, 3, 6))]
     cases = (loop_case(draw, fixed_actions(draw, T, n_states=6), n) for T, n in shapes)
     student.check(cases, stepwise=True)
 

@@ -18,7 +18,7 @@ def table(A, B):
 def worked_example(A, B, **settings):
     """A and B are the rows that those states end with."""
     env = ScriptedEnv([1, 1, 2, 3], [-10.0, 6.0, 12.0], True, 4, 2, [2] * 4)
-    chooser, Q = ScriptedChooser(env, [None, None, 1, None]), table([3, 4], [8, 4])
+    chooser, Q = ScriptedChooser(env, [None, None, 1]), table([3, 4], [8, 4])
     settings |= {"alpha": 0.25, "gamma": 0.5}
     return Case(EXAMPLE, expected=table(A, B), env=env, Q=Q, choose_action=chooser, **settings)
 
@@ -195,9 +195,20 @@ def test_n_step_sarsa_return__cut_off(student, draw):
     student.check(return_case(draw, *shape, terminated=False) for shape in shapes)
 
 
+def test_n_step_control__one_step(student, draw):
+    """With n = 1, each step is updated at once."""
+    student.check((loop_case(draw, fixed_actions(draw, T), 1) for T in (1, 2, 4)), stepwise=True)
+
+
+def test_n_step_control__whole_episodes(student, draw):
+    """With n at least T, every update waits for the end."""
+    shapes = [(1, 3), (2, 2), (3, math.inf)]
+    student.check(loop_case(draw, fixed_actions(draw, T), n) for T, n in shapes)
+
+
 def test_n_step_control__when_to_update(student, draw):
     """Each step is updated once, n steps later or at the end."""
-    shapes = [(1, 1), (1, 3), (2, 1), (3, 2), (4, 2), (5, 3), (3, math.inf), (20, 4)]
+    shapes = [(3, 2), (4, 2), (5, 3), (20, 4)]
     student.check((loop_case(draw, fixed_actions(draw, T), n) for T, n in shapes), stepwise=True)
 
 

@@ -14,7 +14,7 @@ def table(A, B):
 
 def worked_example():
     env = ScriptedEnv([1, 1, 2, 3], [-17.0, 6.0, 12.0], True, 4, 2, [2] * 4)
-    chooser = ScriptedChooser(env, [None, None, 1, None])
+    chooser = ScriptedChooser(env, [None, None, 1])
     return {"env": env, "choose_action": chooser, "alpha": 0.25, "gamma": 0.5}
 
 
