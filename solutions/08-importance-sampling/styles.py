@@ -93,7 +93,8 @@ def n_step_control__textbook_clock(env, Q, choose_action, n, alpha, error):
             episode = Episode(states, actions, rewards, terminated)
             Q[states[tau], actions[tau]] += alpha * error(Q, episode, tau)
         if tau == T - 1:
-            return Q
+            break
+    return Q
 
 
 def n_step_control__queue_and_a_spare_choice(env, Q, choose_action, n, alpha, error):
