@@ -71,7 +71,7 @@ class Notebook:
         except StaffFault as fault:
             return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
         ending = "but read the warnings first" if warnings else "which is the file to hand in"
-        lines = [*warnings, f"Wrote {archive.name}, {ending}."]
+        lines = [*warnings, f"Wrote {archive.name}, {ending}. Export again after any change."]
         return Report("\n\n".join(wrap(clean(line)) for line in lines), not warnings)
 
     def _check(self, names: list[str], namespace: dict[str, Any]) -> Report:

@@ -10,6 +10,7 @@ from otter.check.logs import Log
 
 from autograder.build.handout import student_handout
 from autograder.build.notebook import notebook
+from autograder.build.otter_zip import MOST_MISTAKES
 from autograder.build.output import write_files
 from autograder.build.release import build_release
 from autograder.course.course import open_course
@@ -19,6 +20,7 @@ from rlcheck.marking import Marking
 from rlcheck.marks import total
 from rlcheck.otter_tests import STAFF_FOLDER, _whole_suite
 
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # mistakes divide by zero
 NAMES = os.environ.get("OTTER_ASSIGNMENTS", "04-n-step").split()
 
 
@@ -35,8 +37,15 @@ def built(request, tmp_path_factory):
         yield grader, out
 
 
-def with_mistakes(edition, mistakes):
-    return edition.solution.with_bodies({each.known.exercise: each.body for each in mistakes})
+def with_mistakes(edition, mistakes, most):
+    """As many as fit, when a function and its helpers may hold `most`: so much is stored."""
+    chains = [{each.name, *each.uses} for each in edition.manifest.exercises]
+    bodies = {}
+    for mistake in mistakes:
+        more = {mistake.known.exercise: mistake.body} | bodies
+        if all(len(chain & more.keys()) <= most for chain in chains):
+            bodies = more
+    return edition.solution.with_bodies(bodies)
 
 
 def scores(marks, hidden):
@@ -56,9 +65,8 @@ def test_otter_check_and_otter_run_give_our_scores(built, open_folder, tmp_path,
     file = folder.script if answers == "right" else folder.notebook
     if answers == "right":
         folder.solve(file)
-    elif answers == "partly right":  # a mistake in every other exercise
-        wrong = [m for m in edition.mistakes if m.known.exercise in edition.manifest.names[::2]]
-        solution = with_mistakes(edition, reversed(wrong))
+    elif answers == "partly right":
+        solution = with_mistakes(edition, edition.mistakes, most=1)
         file.write_bytes(notebook(edition, solution, student_handout(edition)))
     ours = grader.grade({file.name: file.read_bytes()})
     assert {0: "stub", ours.max_score: "right"}.get(ours.score, "partly right") == answers
@@ -85,7 +93,7 @@ def test_stored_outputs_mark_known_mistakes_as_the_grader_does(built, tmp_path):
     suite, edition = _whole_suite(tmp_path / STAFF_FOLDER), grader.edition
     mistakes = edition.mistakes
     for made in [*([each] for each in mistakes), *(mistakes[start::5] for start in range(5))]:
-        solution = with_mistakes(edition, made)
+        solution = with_mistakes(edition, made, MOST_MISTAKES)
         marking = Marking(suite, KernelRunner(solution.load(), suite.manifest))
         stored = marking.marks(hidden=False) + marking.marks(hidden=True)
         live = grader.grade({f"{suite.manifest.module}.py": solution.text().encode()}).marks
