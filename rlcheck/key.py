@@ -10,36 +10,34 @@ from rlcheck.calls import Call, Error, Reply
 from rlcheck.errors import StaffFault
 
 SOLUTION = ""  # its entry among a call's stored replies
-VARIANTS = "mistakes"  # the entry that lists the mistakes whose replies are stored
+VARIANTS = "variants"  # the entry that lists the variants whose replies are stored
+
+# The solution with these known mistakes made in it, and these other styles in place of its own.
+Variant = frozenset[str]
 
 
 class Key(Protocol):
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         """The model solution's."""
 
-    def mistaken_replies(
-        self, calls: Sequence[Call], mistakes: tuple[str, ...]
-    ) -> list[Reply] | None:
-        """Those of the solution with these mistakes made in it, or None if they are not known."""
+    def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
+        """None if they are not known."""
 
 
 class StoredKey:
     """A student's key: outputs for the public cases, and no code."""
 
     def __init__(self, stored: dict[str, dict[str, Any]]) -> None:
-        self._stored = stored  # digest of a call -> SOLUTION or a mistake -> reply
+        self._stored = stored  # digest of a call -> SOLUTION or a variant -> reply
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         return [_restore(self._entry(call)[SOLUTION]) for call in calls]
 
-    def mistaken_replies(
-        self, calls: Sequence[Call], mistakes: tuple[str, ...]
-    ) -> list[Reply] | None:
-        entries = [self._entry(call) for call in calls]
-        name = "+".join(sorted(mistakes))
+    def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
+        entries, name = [self._entry(call) for call in calls], label(variant)
         if name not in self._stored[VARIANTS]:
             return None
-        # A mistake's reply is stored only where it differs from the solution's.
+        # A variant's reply is stored only where it differs from the solution's.
         return [_restore(entry.get(name, entry[SOLUTION])) for entry in entries]
 
     def _entry(self, call: Call) -> dict[str, Any]:
@@ -51,6 +49,10 @@ class StoredKey:
                 "changed test_public.py or rlenv, take them from the release again; tests of "
                 "your own belong in a file of their own."
             ) from None
+
+
+def label(variant: Variant) -> str:
+    return "+".join(sorted(variant))
 
 
 def store(reply: Reply) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+import time
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from rlcheck.loader import load
 from rlcheck.program import Program
 
 T = TypeVar("T")
+WALL_CLOCK = 10  # limits are on CPU time; this many times as long also ends code that sleeps
 
 
 class LocalRunner:
@@ -39,6 +41,8 @@ class LocalRunner:
                 )
                 return cls(namespace, outline, console, seconds)
             except Stopped as stopped:
+                if not reached or reached[-1] in left_out:  # reading the text is what is slow
+                    return cls({}, Outline(notes=[str(stopped)]), console, seconds)
                 left_out[reached[-1]] = str(stopped)
 
     def outline(self) -> Outline:
@@ -61,18 +65,18 @@ def within(seconds: float | None, work: Callable[[], T]) -> T:
         return work()
     done, lock = threading.Event(), threading.Lock()
     thread = ctypes.c_ulong(threading.get_ident())
+    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    start, patience = time.process_time(), time.monotonic() + WALL_CLOCK * seconds
 
-    def watch(delay: float) -> None:
-        while not done.wait(delay):
+    def watch() -> None:
+        while not done.wait(0.05):  # again and again, in case a bare `except:` swallows it
             with lock:
-                if not done.is_set():
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        thread, ctypes.py_object(Interrupted)
-                    )
-            delay = 0.05  # again and again, in case a bare `except:` swallows it
+                late = time.process_time() - start > seconds or time.monotonic() > patience
+                if late and not done.is_set():
+                    interrupt(thread, ctypes.py_object(Interrupted))
 
     try:
-        threading.Thread(target=watch, args=[seconds], daemon=True).start()
+        threading.Thread(target=watch, daemon=True).start()
         try:
             return work()
         finally:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Kind = Literal["code", "question", "written"]
+MODEL = ""  # the model solution, among an exercise's styles
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,8 @@ class Exercise:
     public_points: float
     hidden_points: float
     parameters: list[str]
-    uses: list[str]  # the other exercises that the model solution calls, directly or not
+    calls: dict[str, list[str]]  # a correct style -> the other exercises that it calls
+    uses: list[str]  # all that those lead to
     hint: str  # shown when a failure matches no known mistake
 
 
@@ -49,3 +51,6 @@ class Manifest:
     @property
     def names(self) -> list[str]:
         return [exercise.name for exercise in self.exercises]
+
+    def helpers_first(self) -> list[Exercise]:
+        return sorted(self.exercises, key=lambda exercise: len(exercise.uses))

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from rlcheck.calls import Error, Runner
-from rlcheck.diagnosis import Answer, behaves_like, diagnose
+from rlcheck.diagnosis import Answer, behaves_like, diagnose, inherited, suspects
 from rlcheck.display import clean, wrap
 from rlcheck.errors import Stopped
 from rlcheck.feedback import explain_smallest, name_mistake
 from rlcheck.frequencies import ask
-from rlcheck.key import Key
-from rlcheck.manifest import Exercise, KnownMistake
+from rlcheck.key import Variant
+from rlcheck.manifest import MODEL, Exercise, KnownMistake
 from rlcheck.marks import Mark, Status
 from rlcheck.suite import Run, Suite, Test
 
@@ -35,18 +35,18 @@ class Marking:
         self._suite = suite
         self._runner = runner
         self._answers: dict[str, list[Answer]] = {}
-        self._mistakes: dict[str, KnownMistake | None] = {}  # for each exercise that is wrong
+        self._variants: dict[str, Variant] = {}  # what each behaves like, if not the solution
+        self._wrong: set[str] = set()
         self._abandoned: dict[str, tuple[Status, str]] = {}
         self._suspect = False  # a failure may have spoiled the program's state
 
     def marks(self, hidden: bool, only: Collection[str] | None = None) -> list[Mark]:
-        tested = [each for each in self._suite.manifest.exercises if each.kind != "written"]
+        manifest = self._suite.manifest
+        tested = [each for each in manifest.exercises if each.kind != "written"]
         wanted = [each for each in tested if only is None or each.name in only]
         needed = {name for each in wanted for name in (each.name, *each.uses)}
-        helpers_first = sorted(tested, key=lambda exercise: len(exercise.uses))
-        marks = {
-            each.name: self._mark(each, hidden) for each in helpers_first if each.name in needed
-        }
+        order = [each for each in manifest.helpers_first() if each.name in needed]
+        marks = {exercise.name: self._mark(exercise, hidden) for exercise in order}
         return [marks[exercise.name] for exercise in wanted]
 
     def _mark(self, exercise: Exercise, hidden: bool) -> Mark:
@@ -57,12 +57,13 @@ class Marking:
                 outcomes = self._run(tests)
             except Stopped as stopped:
                 self._abandoned[name] = "failed", f"{name} was stopped.\n{stopped}"
-                self._mistakes[name], self._suspect = None, True
+                self._suspect = True
             else:
                 self._suspect = False
                 if not (absence := _absence(name, outcomes)):
                     return self._judge(exercise, hidden, outcomes)
                 self._abandoned[name] = absence
+        self._wrong.add(name)
         status, feedback = self._abandoned[name]
         listed = [(test.title, False) for test in tests]
         return Mark(name, hidden, 0.0, _points(exercise, hidden), status, listed, clean(feedback))
@@ -81,25 +82,23 @@ class Marking:
     def _judge(self, exercise: Exercise, hidden: bool, outcomes: list[Outcome]) -> Mark:
         name, key = exercise.name, self._suite.key
         self._suspect = not all(outcome.passed for outcome in outcomes)
-        so_far = self._answers.setdefault(name, [])
-        so_far += [answer for outcome in outcomes for answer in outcome.answers]
-        known = [mistake for helper in exercise.uses if (mistake := self._mistakes.get(helper))]
-        in_helpers = tuple(mistake.name for mistake in known)
+        answers = self._answers.setdefault(name, [])
+        answers += [answer for outcome in outcomes for answer in outcome.answers]
+        excuses = inherited(exercise, self._variants)
+        failed = self._unexcused(name, outcomes, list(excuses.values()))
 
-        failed = _unforgiven(outcomes, key, in_helpers)
         points = _points(exercise, hidden)
         listed = [(outcome.test.title, outcome not in failed) for outcome in outcomes]
         mark = Mark(name, hidden, points, points, "passed", listed)
         if not failed:
             if self._suspect:
-                helpers = " and ".join(mistake.exercise for mistake in known)
-                mark.feedback = (
-                    f"Right, given your {helpers}. That mistake costs points only there."
-                )
+                helpers = " and ".join(each for each in exercise.uses if each in self._wrong)
+                mark.feedback = wrap(f"Right, given your {helpers}. Only that loses points.")
             return mark
 
-        mistake = diagnose(exercise, so_far, self._suite.manifest.mistakes, key, in_helpers)
-        self._mistakes[name] = mistake
+        candidates = suspects(exercise, self._suite.manifest.mistakes, excuses.get(MODEL))
+        self._variants[name], mistake = diagnose(answers, key, candidates)
+        self._wrong.add(name)
         return replace(
             mark,
             score=_share(points, len(outcomes) - len(failed), len(outcomes)),
@@ -109,6 +108,23 @@ class Marking:
             misunderstanding=mistake.does if mistake else None,
         )
 
+    def _unexcused(
+        self, name: str, outcomes: list[Outcome], excuses: list[Variant]
+    ) -> list[Outcome]:
+        """The tests that fail even given the helpers' mistakes, which the helpers pay for."""
+        key, failed = self._suite.key, [outcome for outcome in outcomes if not outcome.passed]
+        for excuse in excuses:
+            # Taken together, so that it counts where the helper crashes on all of one test's cases.
+            if behaves_like(self._answers[name], key, excuse):
+                self._variants[name] = excuse
+                return [outcome for outcome in failed if outcome.run.failure]
+        return [
+            outcome
+            for outcome in failed
+            if outcome.run.failure
+            or not any(behaves_like(outcome.answers, key, e) for e in excuses)
+        ]
+
     def _explain(
         self, exercise: Exercise, failed: list[Outcome], mistake: KnownMistake | None
     ) -> str:
@@ -117,7 +133,7 @@ class Marking:
             shown = explain_smallest(wrong, self._runner)
         else:
             shown = f"{failed[0].test.title}:\n\n{failed[0].run.failure}"
-        unfinished = [name for name in exercise.uses if name in self._mistakes | self._abandoned]
+        unfinished = [name for name in exercise.uses if name in self._wrong]
         if mistake:
             advice = name_mistake(mistake)
         elif unfinished:
@@ -127,20 +143,6 @@ class Marking:
         place = self._runner.outline().places.get(exercise.name)
         ending = "\n".join(filter(None, [advice, place and f"See {place}"]))
         return f"{shown}\n\n{ending}".rstrip()
-
-
-def _unforgiven(outcomes: list[Outcome], key: Key, in_helpers: tuple[str, ...]) -> list[Outcome]:
-    """The tests that fail even given the helpers' mistakes, which are charged to the helpers."""
-    failed = [outcome for outcome in outcomes if not outcome.passed]
-    if not failed or not in_helpers:
-        return failed
-    # Taken together, so that it also counts where the helper crashes on all of one test's cases.
-    whole = behaves_like([each for o in outcomes for each in o.answers], key, in_helpers)
-    return [
-        outcome
-        for outcome in failed
-        if outcome.run.failure or not (whole or behaves_like(outcome.answers, key, in_helpers))
-    ]
 
 
 def _points(exercise: Exercise, hidden: bool) -> float:

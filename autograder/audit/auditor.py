@@ -11,7 +11,6 @@ from autograder.audit.rounding import fragile_cases
 from autograder.build.contents import solution_files
 from autograder.build.verification import find_problems
 from autograder.course.course import Course
-from autograder.course.definitions import Definition, bindings
 from autograder.course.mistakes import Mistake
 from autograder.course.settings import convert, read_toml
 from autograder.grade.grader import Grader, own_code_confinement
@@ -20,7 +19,7 @@ from rlcheck.errors import StaffFault
 from rlcheck.marks import Mark
 from rlcheck.program import Program, Source
 
-STYLES_FILE, HARMLESS_FILE = "styles.py", "harmless.toml"
+HARMLESS_FILE = "harmless.toml"
 # Many mutations never end, and the solution needs a small part of its allowance.
 SHARE_OF_TIME = 0.1
 
@@ -55,7 +54,7 @@ class Auditor:
             claim = "known mistakes fail in public, get their own hint and are charged once"
             findings.record(claim, list(self._mistake_faults(mistake)))
         self._audit_impostors()
-        styles = self._styles()
+        styles = {name: self._edition.varied([name]).text() for name in self._edition.styles}
         style_faults: dict[str, list[str]] = {name: [] for name in styles}
         suspects = self._mutations_that_pass_in_public()
         survivals = dict.fromkeys(suspects, 0)
@@ -90,7 +89,7 @@ class Auditor:
 
     def _mistake_faults(self, mistake: Mistake) -> Iterator[str]:
         name, exercise = mistake.known.name, mistake.known.exercise
-        marks = self._grade(self._solution.with_bodies({exercise: mistake.body}).text())
+        marks = self._grade(self._edition.varied([name]).text())
         public, hidden = (mark for mark in marks if mark.exercise == exercise)
         if public.status == "passed":
             yield f"the mistake {name} passes the public tests"
@@ -119,21 +118,6 @@ class Auditor:
             passed = _passed_titles([mark for mark in self._grade_body(name, body) if mark.hidden])
             faults = [f'a {name} that looks up the public cases passes "{t}"' for t in passed]
             self._findings.record("look-ups of the public cases earn no hidden points", faults)
-
-    def _styles(self) -> dict[str, str]:
-        """The solution with one exercise in another style, by the style's name."""
-        path = self._grader.assignment.solution_folder / STYLES_FILE
-        styles = {}
-        for name, found in (bindings(path) if path.exists() else {}).items():
-            exercise, _, style = name.partition("__")
-            if style and isinstance(found, Definition):
-                if exercise in self._edition.manifest.names:
-                    styles[name] = (
-                        f"{self._solution.including([found]).text()}\n{exercise} = {name}\n"
-                    )
-                elif exercise not in self._edition.manifest.dropped:
-                    self._findings.faults.append(f"{path}: {name} is named for no exercise")
-        return styles
 
     def _style_faults(self, name: str, text: str) -> Iterator[str]:
         for mark in _failed(self._grade(text, self._affected_by(name.partition("__")[0]))):

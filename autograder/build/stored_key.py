@@ -1,57 +1,82 @@
-"""Records the outputs that let a student's machine judge the public cases and name mistakes."""
+"""Records the outputs with which a machine that has no solution can judge and name mistakes."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call, Reply
 from rlcheck.checks import FormCheck
+from rlcheck.diagnosis import inherited, suspects
 from rlcheck.errors import StaffFault
-from rlcheck.key import SOLUTION, VARIANTS, digest, store
+from rlcheck.key import SOLUTION, VARIANTS, Variant, digest, label, store
+from rlcheck.manifest import MODEL, Manifest
 from rlcheck.suite import PUBLIC_FILE, Suite
+
+
+def record_key(edition: Edition) -> dict[str, Any]:
+    """Only the public file is loaded, and the seed is not at hand, so no hidden case can enter."""
+    key = record(edition, [PUBLIC_FILE], seed="", most_mistakes=1)
+    for exercise in edition.manifest.exercises:
+        if exercise.kind != "code" and digest(Call(exercise.name, {})) in key:
+            raise StaffFault(
+                f"{PUBLIC_FILE} would give away the answer to {exercise.name}. "
+                "Use student.check_form there."
+            )
+    return key
+
+
+def record(edition: Edition, files: list[str], seed: str, most_mistakes: int) -> dict[str, Any]:
+    """What marking could ask a key for, where a function and its helpers hold so many mistakes."""
+    key = _Recorder(edition)
+    suite = Suite(edition.manifest, key, seed)
+    suite.collect(edition.assignment.folder / name for name in files)
+    solution, variants = key.runner(), _variants(edition.manifest, most_mistakes)
+    stored, endless = set[str](), set[str]()
+    for exercise in edition.manifest.exercises:
+        runs = [suite.run(test, solution) for test in suite.tests if test.exercise is exercise]
+        checks = [check for run in runs for check in run.checks if not isinstance(check, FormCheck)]
+        every = [*checks, *(prefix for check in checks for prefix in check.prefixes())]
+        for check, reply in zip(every, key.replies([each.call for each in every]), strict=True):
+            check.accepts(reply)  # its view may ask the reference for more
+        calls = [check.call for check in checks]
+        entries = [key.stored[digest(call)] for call in calls]
+        for variant in variants[exercise.name]:
+            replies = key.variant_replies(calls, variant)
+            (endless if replies is None else stored).add(label(variant))
+            for entry, reply in zip(entries, replies or (), strict=False):
+                if store(reply) != entry[SOLUTION]:
+                    entry[label(variant)] = store(reply)
+    return {VARIANTS: dict.fromkeys(sorted(stored - endless), 1), **key.stored}
 
 
 class _Recorder(LiveKey):
     def __init__(self, edition: Edition) -> None:
         super().__init__(edition)
-        self._questions = [each.name for each in edition.manifest.exercises if each.kind != "code"]
         self.stored: dict[str, dict[str, Any]] = {}
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         replies = super().replies(calls)
         for call, reply in zip(calls, replies, strict=True):
-            if call.function in self._questions:
-                raise StaffFault(
-                    f"{PUBLIC_FILE} would give away the answer to {call.function}. "
-                    "Use student.check_form there."
-                )
             self.stored.setdefault(digest(call), {SOLUTION: store(reply)})
         return replies
 
 
-def record_key(edition: Edition) -> dict[str, Any]:
-    """Only the public file is loaded, and the seed is not at hand, so no hidden case can enter."""
-    manifest, key = edition.manifest, _Recorder(edition)
-    suite = Suite(manifest, key)
-    suite.collect([edition.assignment.folder / PUBLIC_FILE])
-    solution = key.runner()
-    variants = {mistake.name: mistake.exercise for mistake in manifest.mistakes}
-    for test in suite.tests:
-        checks = [c for c in suite.run(test, solution).checks if not isinstance(c, FormCheck)]
-        every = [*checks, *(prefix for check in checks for prefix in check.prefixes())]
-        for check, reply in zip(every, key.replies([c.call for c in every]), strict=True):
-            check.accepts(reply)  # its view may ask the reference for more
-        calls = [check.call for check in checks]
-        for name, exercise in list(variants.items()):
-            if exercise not in (test.exercise.name, *test.exercise.uses):
-                continue
-            mistaken = key.mistaken_replies(calls, (name,))
-            if mistaken is None:  # it never ends
-                del variants[name]
-                continue
-            for call, reply in zip(calls, mistaken, strict=True):
-                entry = key.stored[digest(call)]
-                if store(reply) != entry[SOLUTION]:
-                    entry[name] = store(reply)
-    return {VARIANTS: variants, **key.stored}
+def _variants(manifest: Manifest, most_mistakes: int) -> dict[str, list[Variant]]:
+    """For each exercise, the variants that marking may compare it with."""
+    mistakes = {mistake.name for mistake in manifest.mistakes}
+    found: dict[str, list[Variant]] = {}
+    for exercise in manifest.helpers_first():
+        variants: set[Variant] = set()
+        for style, helpers in exercise.calls.items():
+            for chosen in product(*([frozenset(), *found[helper]] for helper in helpers)):
+                parts = inherited(exercise, dict(zip(helpers, chosen, strict=True))).get(style)
+                if parts and len(parts & mistakes) > most_mistakes:
+                    continue
+                variants.update([parts] if parts else [])
+                if style == MODEL:
+                    variants.update(*suspects(exercise, manifest.mistakes, parts))
+        few_enough = (each for each in variants if len(each & mistakes) <= most_mistakes)
+        found[exercise.name] = sorted(few_enough, key=label)
+    return found

@@ -1,15 +1,20 @@
 """An assignment as it now stands, with everything that follows from its files."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 
 from autograder.course.assignment import HANDOUT_FILE, SETTINGS_FILE, Assignment, ExerciseSettings
 from autograder.course.kit import student_kit
 from autograder.course.mistakes import Mistake, read_mistakes
 from autograder.course.settings import read_text
 from autograder.course.solution import Solution, assemble
-from rlcheck.manifest import Exercise, Manifest
+from autograder.course.styles import Style, read_styles
+from rlcheck.manifest import MODEL, Exercise, Manifest
+
+Calls = dict[str, dict[str, list[str]]]  # exercise -> style -> the exercises that it calls
 
 
 @dataclass(frozen=True)
@@ -17,16 +22,27 @@ class Edition:
     assignment: Assignment
     solution: Solution
     mistakes: list[Mistake]
+    styles: dict[str, Style]
     manifest: Manifest
+
+    def varied(self, variant: Collection[str]) -> Solution:
+        """The solution with these mistakes and styles."""
+        made = (mistake for mistake in self.mistakes if mistake.known.name in variant)
+        solution = self.solution.with_bodies({each.known.exercise: each.body for each in made})
+        for name in sorted(self.styles.keys() & variant):
+            solution = self.styles[name].applied_to(solution)
+        return solution
 
 
 def read_edition(assignment: Assignment) -> Edition:
     solution = assemble(assignment)
     dropped = assignment.dropped()
     mistakes = read_mistakes(solution, dropped)
+    styles = read_styles(solution, dropped)
+    calls = _calls(solution, styles)
     shipped = (SETTINGS_FILE, HANDOUT_FILE, "test_public.py", "experiment.py")
     paths = [path for name in shipped if (path := assignment.folder / name).exists()]
-    inputs = "".join([solution.text(), repr(mistakes), *map(read_text, paths)])
+    inputs = "".join([solution.text(), repr([mistakes, calls]), *map(read_text, paths)])
     manifest = Manifest(
         assignment=assignment.name,
         title=assignment.title,
@@ -34,11 +50,11 @@ def read_edition(assignment: Assignment) -> Edition:
         version=hash_files(student_kit() | {"": inputs.encode()})[:8],
         cpu_seconds=assignment.limits.cpu_seconds,
         output_characters=assignment.limits.output_characters,
-        exercises=[_exercise(each, solution) for each in assignment.exercises],
+        exercises=[_exercise(each, solution, calls) for each in assignment.exercises],
         mistakes=[mistake.known for mistake in mistakes],
         dropped=dropped,
     )
-    return Edition(solution.assignment, solution, mistakes, manifest)
+    return Edition(solution.assignment, solution, mistakes, styles, manifest)
 
 
 def hash_files(files: dict[str, bytes]) -> str:
@@ -48,7 +64,35 @@ def hash_files(files: dict[str, bytes]) -> str:
     return digest.hexdigest()
 
 
-def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
+def _calls(solution: Solution, styles: dict[str, Style]) -> Calls:
+    """A style is listed if it builds on earlier exercises in a way that the solution does not."""
+    names = solution.assignment.names
+
+    def called(source: Solution, name: str) -> list[str]:
+        reached = source.uses(name, unopened=set(names) - {name})
+        return [each for each in names if each in reached]
+
+    calls = {name: {MODEL: called(solution, name)} for name in names}
+    for label, style in styles.items():
+        name = style.exercise
+        helpers = called(style.applied_to(solution), name)
+        earlier = all(names.index(each) < names.index(name) for each in helpers)
+        circular = any(name in _uses(each, calls) for each in helpers)
+        if helpers and earlier and not circular and helpers not in calls[name].values():
+            calls[name][label] = helpers
+    return calls
+
+
+def _uses(name: str, calls: Calls) -> list[str]:
+    found = [name]
+    for each in found:
+        found += [
+            helper for helper in dict.fromkeys(chain(*calls[each].values())) if helper not in found
+        ]
+    return found[1:]
+
+
+def _exercise(settings: ExerciseSettings, solution: Solution, calls: Calls) -> Exercise:
     assignment = solution.assignment
     automatic = Decimal(str(settings.points if settings.kind != "written" else 0))
     # A question's public test sees only the form of the answer, which earns nothing.
@@ -61,6 +105,7 @@ def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
         public_points=float(public),
         hidden_points=float(automatic - public),
         parameters=list(solution.definitions[settings.name].parameters),
-        uses=[name for name in solution.uses(settings.name) if name in assignment.names],
+        calls=calls[settings.name],
+        uses=_uses(settings.name, calls),
         hint=settings.hint,
     )

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from autograder.audit.auditor import STYLES_FILE
 from autograder.build.handout import student_handout
 from autograder.build.notebook import notebook
-from autograder.course.definitions import Definition, bindings
+from autograder.course.definitions import Definition
 from autograder.course.edition import Edition
 from autograder.course.solution import Solution
 from rlcheck.manifest import Exercise
@@ -29,13 +28,10 @@ def synthetic_students(
     edition: Edition, count: int, seed: int = 0, notebook_share: float = 0.25
 ) -> Iterator[SyntheticStudent]:
     """No two hand in the same code. A larger class begins with the same students."""
-    path = edition.assignment.solution_folder / STYLES_FILE
-    found = bindings(path).values() if path.exists() else ()
-    styles = [each for each in found if isinstance(each, Definition)]
     handout = student_handout(edition)
     for number in range(1, count + 1):
         rng = random.Random(f"{seed}/{number}")
-        work, flaws = _work(edition, styles, number, rng)
+        work, flaws = _work(edition, number, rng)
         if rng.random() < notebook_share:
             suffix, content = "ipynb", notebook(edition, work, handout)
         else:
@@ -49,9 +45,7 @@ def synthetic_students(
         )
 
 
-def _work(
-    edition: Edition, styles: list[Definition], number: int, rng: random.Random
-) -> tuple[Solution, dict[str, str]]:
+def _work(edition: Edition, number: int, rng: random.Random) -> tuple[Solution, dict[str, str]]:
     solution, stub = edition.solution, edition.solution.stub()
     slip_rate = rng.choice([0, 0.15, 0.3, 0.6])
     answers, flaws = [], {}
@@ -59,7 +53,7 @@ def _work(
         name = exercise.name
         answer = solution.definitions[name]
         if rng.random() >= slip_rate:
-            own = [each for each in styles if each.name.startswith(f"{name}__")]
+            own = [each.definition for each in edition.styles.values() if each.exercise == name]
             answer = _renamed(rng.choice([answer, *own]), name)
         else:
             unstarted = "not started", stub.definitions[name].body

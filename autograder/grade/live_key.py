@@ -7,48 +7,46 @@ from rlcheck.calls import Call, Outline, Reply
 from rlcheck.errors import StaffFault, Stopped
 from rlcheck.execute import Console
 from rlcheck.frequencies import ask
+from rlcheck.key import Variant
 from rlcheck.local import LocalRunner
 
-# The solution is timed by the clock, on a machine that may be busy.
-PATIENCE = 3
+# Two mistakes together may never end. One that does end needs a small part of a student's time.
+VARIANT_SHARE = 0.1
 
 
 class LiveKey:
     def __init__(self, edition: Edition) -> None:
         self._edition = edition
-        self._mistakes = {mistake.known.name: mistake for mistake in edition.mistakes}
-        self._variants: dict[tuple[str, ...], tuple[LocalRunner, dict[bytes, Reply]]] = {}
-        self._endless: set[tuple[str, ...]] = set()
+        self._loaded: dict[Variant, tuple[LocalRunner, dict[bytes, Reply]]] = {}
+        self._endless: set[Variant] = set()
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
-        replies = self.mistaken_replies(calls, ())
+        replies = self.variant_replies(calls, frozenset())
         if replies is None:
             raise StaffFault(f"the solution of {calls[0].function} is too slow for its cases")
         return replies
 
-    def mistaken_replies(
-        self, calls: Sequence[Call], mistakes: tuple[str, ...]
-    ) -> list[Reply] | None:
-        if mistakes in self._endless:
+    def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
+        if variant in self._endless:
             return None
-        if mistakes not in self._variants:
-            self._variants[mistakes] = self.runner(mistakes), {}
-        runner, known = self._variants[mistakes]
+        if variant not in self._loaded:
+            self._loaded[variant] = self.runner(variant), {}
+        runner, known = self._loaded[variant]
         if new := [call for call in calls if call.packed not in known]:
             try:
                 known.update(zip((call.packed for call in new), ask(runner, new), strict=True))
             except Stopped:
-                self._endless.add(mistakes)
+                self._endless.add(variant)
                 return None
         return [known[call.packed] for call in calls]
 
-    def runner(self, mistakes: tuple[str, ...] = ()) -> LocalRunner:
-        made = [self._mistakes[name] for name in mistakes]
-        bodies = {mistake.known.exercise: mistake.body for mistake in made}
+    def runner(self, variant: Variant = frozenset()) -> LocalRunner:
         try:
-            namespace = self._edition.solution.with_bodies(bodies).load()
+            namespace = self._edition.varied(variant).load()
         except Exception as error:
-            what = f"the mistake {' with '.join(mistakes)}" if mistakes else "the solution"
+            what = " with ".join(sorted(variant)) or "the solution"
             raise StaffFault(f"{what} does not load: {type(error).__name__}: {error}") from error
-        seconds = PATIENCE * self._edition.manifest.cpu_seconds
+        seconds = self._edition.manifest.cpu_seconds
+        if variant:
+            seconds = max(1, seconds * VARIANT_SHARE)
         return LocalRunner(namespace, Outline(), Console(0, interruptible=True), seconds)

@@ -60,6 +60,23 @@ def mc_sample_mean__textbook_backwards(V, counts, episode, first_visit, gamma):
     return [V, counts]
 
 
+def mc_sample_mean__return_by_return(V, counts, episode, first_visit, gamma):
+    for t in visit_times(episode, first_visit):
+        state = episode.states[t]
+        total = V[state] * counts[state] + discounted_return(episode, t, gamma)
+        counts[state] += 1
+        V[state] = total / counts[state]
+    return V, counts
+
+
+def mc_step_size__return_by_return(V, episode, first_visit, alpha, gamma):
+    for t in visit_times(episode, first_visit):
+        V[episode.states[t]] += alpha * (
+            discounted_return(episode, t, gamma) - V[episode.states[t]]
+        )
+    return V
+
+
 def mc_step_size__each_return_afresh(V, episode, first_visit, alpha, gamma):
     V = V.tolist()
     for t, state in enumerate(episode.states[:-1]):

@@ -1,31 +1,4 @@
-"""The questions of 05-td-lambda. Its other coding exercises are in rlenv.reference.
-
-The library's forward view is one backward pass. This one calls lambda_return, as a student's does,
-so that a mistake there is charged only once.
-"""
-
-import numpy as np
-
-from rlenv import Episode, Table
-from rlenv.reference.td_lambda import lambda_return
-
-
-def forward_td_lambda(V: Table, episode: Episode, lam: float, alpha: float, gamma: float) -> Table:
-    """Learn from one episode by the forward view, and return the updated table.
-
-        the increment for S_t is α (G_t^λ - V(S_t)),    for t = 0, 1, ..., T - 1
-
-    The λ-return G_t^λ and V(S_t) both come from the table as it stood at the episode's start. The
-    increments are added at the end, so a state visited twice gets the sum of two. A cut-off
-    episode bootstraps from its last state. You may change V in place.
-    """
-    increments = np.zeros_like(V)
-    for t in range(len(episode)):
-        state = episode.states[t]
-        G = lambda_return(V, episode, t, lam, gamma)
-        increments[state] += alpha * (G - V[state])
-    V += increments
-    return V
+"""The questions of 05-td-lambda. Its coding exercises are in rlenv.reference."""
 
 
 def gap_between_the_views() -> str:

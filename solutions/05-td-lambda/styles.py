@@ -46,14 +46,6 @@ def forward_td_lambda__frozen_copy(V, episode, lam, alpha, gamma):
     return new
 
 
-def forward_td_lambda__one_backward_pass(V, episode, lam, alpha, gamma):
-    start, G = V.copy(), V[episode.states[-1]]
-    for t in reversed(range(len(episode))):
-        G = episode.rewards[t] + gamma * ((1 - lam) * start[episode.states[t + 1]] + lam * G)
-        V[episode.states[t]] += alpha * (G - start[episode.states[t]])
-    return V
-
-
 def forward_td_lambda__offline_traces(V, episode, lam, alpha, gamma):
     E, total = np.zeros(len(V)), np.zeros(len(V))
     for t, reward in enumerate(episode.rewards):

@@ -52,9 +52,11 @@ def forward_td_lambda(V: Table, episode: Episode, lam: float, alpha: float, gamm
     episode bootstraps from its last state. You may change V in place.
     """
     increments = np.zeros_like(V)
-    for t in range(len(episode)):
-        state = episode.states[t]
-        G = lambda_return(V, episode, t, lam, gamma)
+    # Each λ-return follows from the next, so one backward pass finds them all.
+    G = V[episode.states[-1]]
+    for t in reversed(range(len(episode))):
+        state, next_state = episode.states[t], episode.states[t + 1]
+        G = episode.rewards[t] + gamma * ((1 - lam) * V[next_state] + lam * G)
         increments[state] += alpha * (G - V[state])
     V += increments
     return V

@@ -63,7 +63,6 @@ def test_a_mutation_that_slips_through_fails_the_command(course):
             "clip.a does not get its own hint",
         ),
         ("styles.py", "def clip__wrong(x):\n    return 2 * abs(x)", "clip__wrong loses points"),
-        ("styles.py", "def klip__any(x):\n    return x", "named for no exercise"),
         ("harmless.toml", '[clip]\n"return 3 * x if x > 0 else 0" = "no"', "Remove the entry"),
     ],
 )

@@ -109,7 +109,7 @@ def test_one_edit_each_changes_points_and_drops_an_exercise(n_step_course, relea
     assert "n-step TD (10 points)" in handout
     assert "worth 19 points" in handout
     assert "`rms_error`" not in handout
-    assert "rms_error" not in (out / "student/n_step.py").read_text("utf-8")
+    assert 'Error("rms_error")' not in (out / "student/n_step.py").read_text("utf-8")
     n_step_course.run("grade", "04-n-step", out / "solution.zip", "--out", out)
     assert json.loads((out / "results.json").read_text())["score"] == 19
 

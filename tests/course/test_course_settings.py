@@ -5,6 +5,7 @@ from autograder.errors import InputError
 
 SETTINGS = "assignments/04-n-step/assignment.toml"
 MISTAKES = "solutions/04-n-step/mistakes.toml"
+STYLES = "solutions/04-n-step/styles.py"
 TITLE = 'title = "A test course"'
 
 
@@ -27,6 +28,7 @@ def edition_of(course):
         (SETTINGS, "[exercises]\n", "[limits]\ncpu = 1\n[exercises]\n", "limits: .*cpu_seconds"),
         (MISTAKES, '"G + gamma ** (h', '"G - gamma ** (h', "no-bootstrap.edits: .* 0 times"),
         (MISTAKES, "[rms_error.no-root]", "[rms.no-root]", "rms is no exercise"),
+        (STYLES, "def rms_error__masked", "def rms__masked", "named for no exercise"),
         ("course.toml", "title", "titel", "Did you mean title"),
         ("course.toml", '"A test course"', "“A course”", "straight"),
         ("course.toml", TITLE, 'assignments = ["04-nstep"]', "Did you mean 04-n-step"),

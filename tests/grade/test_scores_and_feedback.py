@@ -2,9 +2,16 @@ import json
 
 import pytest
 
+from autograder.build.stored_key import record_key
 from autograder.grade.grader import Grader, fingerprint
 from autograder.report.results_json import from_gradescope, to_gradescope
 from autograder.report.terminal import printable
+from rlcheck.execute import Console
+from rlcheck.key import StoredKey
+from rlcheck.local import LocalRunner
+from rlcheck.marking import Marking
+from rlcheck.program import Program, Source
+from rlcheck.suite import Suite
 
 PUBLIC = "assignments/04-n-step/test_public.py"
 HIDDEN = "assignments/04-n-step/test_hidden.py"
@@ -229,3 +236,20 @@ def test_the_fingerprint_follows_whatever_can_change_a_score(n_step_course, path
     before = fingerprint(n_step_course.open(), "04-n-step")
     n_step_course.append(path, "# changed")
     assert (fingerprint(n_step_course.open(), "04-n-step") != before) == regrades
+
+
+def test_a_helpers_mistake_is_charged_once_to_a_style_that_the_solution_lacks(shared_course):
+    """The model forward view never calls lambda_return. Most students' does."""
+    with Grader(shared_course.open(), "05-td-lambda") as grader:
+        edition = grader.edition
+        mistake = next(m.name for m in edition.manifest.mistakes if m.exercise == "lambda_weights")
+        code = edition.varied([mistake, "forward_td_lambda__frozen_copy"]).text()
+        result = grader.grade({"td_lambda.py": code.encode()})
+    assert lost_in(result) == {"lambda_weights"}
+    assert "Right, given your lambda_weights" in marks_of(result, "forward_td_lambda")[0].feedback
+
+    stored = Suite(edition.manifest, StoredKey(record_key(edition)))
+    stored.collect([edition.assignment.folder / "test_public.py"])
+    program = Program((Source("td_lambda.py", code),))
+    runner = LocalRunner.loading(program, edition.manifest.names, Console(0), 10)
+    assert Marking(stored, runner).marks(hidden=False) == [m for m in result.marks if not m.hidden]
