@@ -1,15 +1,10 @@
 """Keeps a handout's points and closing section in step with the settings."""
 
-import re
-
 from autograder.build.templating import render
 from autograder.course.course import Course
 from autograder.course.edition import Edition
-from autograder.course.handout import Section, sections
+from autograder.course.handout import POINTS, START, Section, sections
 from rlcheck.marks import show_points, total
-
-START = "<!-- From here on, rlcourse sync writes this file. -->"
-POINTS = re.compile(r"([^\S\n]*\(([\d.]+|no)\spoints?\))?[^\S\n]*$", re.MULTILINE)
 
 
 def synced_handout(edition: Edition) -> str:

@@ -7,12 +7,20 @@ from dataclasses import dataclass
 EXERCISE_HEADING = re.compile(r"###\s+`(\w+)`")
 HEADING = re.compile(r"#{1,3}\s")
 FENCE = re.compile(r"\s*(```|~~~)")
+START = "<!-- From here on, rlcourse sync writes this file. -->"
+POINTS = re.compile(r"([^\S\n]*\(([\d.]+|no)\spoints?\))?[^\S\n]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Section:
     text: str  # from a heading up to the next
     exercise: str | None
+
+
+def as_written(handout: str) -> str:
+    """Without what `rlcourse sync` adds, so that syncing makes no new release."""
+    parts = sections(handout.partition(START)[0].rstrip())
+    return "".join(POINTS.sub("", p.text, count=1) if p.exercise else p.text for p in parts)
 
 
 def sections(handout: str) -> list[Section]:

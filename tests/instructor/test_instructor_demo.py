@@ -43,16 +43,15 @@ def test_the_demo_stays_out_of_other_folders(course, rlcourse):
     assert not (course / "releases").exists()
 
 
-def test_the_grader_finds_exactly_the_planted_flaws(n_step_grader):
+def test_the_grader_finds_the_planted_flaws(n_step_grader):
     students = list(synthetic_students(n_step_grader.edition, 20, seed=3))
     assert {student.file_name for student in students} == {"n_step.py", "n_step.ipynb"}
     for student in students:
         marks = n_step_grader.grade({student.file_name: student.content}).marks
         lost = {mark.exercise for mark in marks if mark.score < mark.max_score}
-        planted = student.flaws.keys() - {"why_a_middle_n"}
-        if student.flaws.get("n_step_return") == "not started":
-            planted |= lost & {"n_step_td"}
-        assert lost == planted
+        # A flaw in a helper may hide one in its caller, or break the caller.
+        unsure = {"n_step_td"} if "n_step_return" in student.flaws else set()
+        assert lost - unsure == student.flaws.keys() - unsure - {"why_a_middle_n"}
 
 
 @pytest.mark.parametrize("name", BUILT_IN.names)

@@ -130,3 +130,18 @@ def test_a_docstring_alone_must_reword_something(n_step_course, signature):
     n_step_course.append(ANSWERS, f'def {signature}:\n    """Words."""\n')
     with pytest.raises(InputError, match=r"answers\.py, line \d+: .* no code"):
         edition_of(n_step_course)
+
+
+@pytest.mark.parametrize("library", ["no-such-library", "tomlkit>=0.12"])
+def test_a_library_must_be_installed(n_step_course, tmp_path, library):
+    n_step_course.edit(SETTINGS, "[exercises]\n", f'libraries = ["{library}"]\n[exercises]\n')
+    refusal = n_step_course.run("release", "--out", tmp_path).output
+    assert f'assignment.toml: libraries: "{library}" is not installed' in refusal
+
+
+def test_syncing_makes_no_new_release(n_step_course):
+    before = edition_of(n_step_course).manifest.version
+    n_step_course.edit(SETTINGS, "points = 8", "points = 11")
+    edited = edition_of(n_step_course).manifest.version
+    assert "README.md" in n_step_course.run("sync").output
+    assert before != edited == edition_of(n_step_course).manifest.version
