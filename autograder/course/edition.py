@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
 
-from autograder.course.assignment import HANDOUT_FILE, SETTINGS_FILE, Assignment, ExerciseSettings
+from autograder.course.assignment import SETTINGS_FILE, Assignment, ExerciseSettings
+from autograder.course.handout import as_written
 from autograder.course.kit import student_kit
 from autograder.course.mistakes import Mistake, read_mistakes
 from autograder.course.settings import read_text
 from autograder.course.solution import Solution, assemble
 from autograder.course.styles import Style, read_styles
+from autograder.errors import InputError
 from rlcheck.manifest import MODEL, Exercise, Manifest
 
 Calls = dict[str, dict[str, list[str]]]  # exercise -> style -> the exercises that it calls
@@ -35,14 +37,17 @@ class Edition:
 
 
 def read_edition(assignment: Assignment) -> Edition:
+    for library in assignment.libraries:
+        _require_installed(library, assignment)
     solution = assemble(assignment)
     dropped = assignment.dropped()
     mistakes = read_mistakes(solution, dropped)
     styles = read_styles(solution, dropped)
     calls = _calls(solution, styles)
-    shipped = (SETTINGS_FILE, HANDOUT_FILE, "test_public.py", "experiment.py")
+    shipped = (SETTINGS_FILE, "test_public.py", "experiment.py")
     paths = [path for name in shipped if (path := assignment.folder / name).exists()]
-    inputs = "".join([solution.text(), repr([mistakes, calls]), *map(read_text, paths)])
+    handout = as_written(assignment.handout())
+    inputs = "".join([solution.text(), repr([mistakes, calls]), handout, *map(read_text, paths)])
     manifest = Manifest(
         assignment=assignment.name,
         title=assignment.title,
@@ -62,6 +67,18 @@ def hash_files(files: dict[str, bytes]) -> str:
     for name, content in sorted(files.items()):
         digest.update(f"{name}\0{len(content)}\0".encode() + content)
     return digest.hexdigest()
+
+
+def _require_installed(library: str, assignment: Assignment) -> None:
+    from importlib import metadata
+
+    try:
+        metadata.distribution(library)
+    except (metadata.PackageNotFoundError, ValueError):
+        raise InputError(
+            f'{assignment.folder / SETTINGS_FILE}: libraries: "{library}" is not installed. '
+            "Install it beside rlcourse, and name it as pip does, with no version."
+        ) from None
 
 
 def _calls(solution: Solution, styles: dict[str, Style]) -> Calls:
