@@ -7,11 +7,12 @@ from pathlib import Path
 
 from rlcheck.backups import back_up
 from rlcheck.display import clean, indent, wrap
+from rlcheck.imports import imports_of
 from rlcheck.manifest import Manifest
 from rlcheck.public import load_work, public_suite, run_public_tests
 from rlcheck.release import answer_files, read_contents
 from rlcheck.sources import definitions, release_of
-from rlcheck.work import Work, imports_of, read_work, saved_work
+from rlcheck.work import Work, read_work, saved_work
 
 
 def check_before_handing_in(folder: Path) -> tuple[str, bool]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from rlcheck.calls import Call, Outline, Reply
 from rlcheck.errors import Stopped
-from rlcheck.execute import Console, Interrupted, execute
+from rlcheck.execute import Console, Interrupted, describe_error, execute
 from rlcheck.loader import load
 from rlcheck.program import Program
 
@@ -53,10 +53,14 @@ class LocalRunner:
 
     def run(self, calls: Sequence[Call]) -> list[Reply]:
         packed = [call.packed for call in calls]
-        with warnings.catch_warnings():
-            return within(
-                self._seconds, lambda: list(execute(self._namespace, packed, self._console))
-            )
+        try:
+            with warnings.catch_warnings():
+                return within(
+                    self._seconds, lambda: list(execute(self._namespace, packed, self._console))
+                )
+        except Stopped as stopped:
+            where = describe_error(stopped.__cause__ or stopped, self._namespace).trace
+            raise Stopped(f"{stopped} It was at:\n{where}" if where else str(stopped)) from None
 
 
 def within(seconds: float | None, work: Callable[[], T]) -> T:
@@ -82,6 +86,7 @@ def within(seconds: float | None, work: Callable[[], T]) -> T:
         finally:
             with lock:
                 done.set()
-    except Interrupted:
+    except Interrupted as interruption:
         done.set()
-        raise Stopped(f"It timed out after {seconds:g} seconds. Does a loop never end?") from None
+        message = f"It timed out after {seconds:g} seconds. Does a loop never end?"
+        raise Stopped(message) from interruption

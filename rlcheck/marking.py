@@ -1,9 +1,7 @@
 """Turns one program's replies into marks."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from rlcheck.calls import Error, Runner
 from rlcheck.diagnosis import Answer, behaves_like, diagnose, inherited, suspects
@@ -13,7 +11,7 @@ from rlcheck.feedback import explain_smallest, name_mistake
 from rlcheck.frequencies import ask
 from rlcheck.key import Variant
 from rlcheck.manifest import MODEL, Exercise, KnownMistake
-from rlcheck.marks import Mark, Status
+from rlcheck.marks import Mark, Status, share
 from rlcheck.suite import Run, Suite, Test
 
 
@@ -93,7 +91,7 @@ class Marking:
         if not failed:
             if self._suspect:
                 helpers = " and ".join(each for each in exercise.uses if each in self._wrong)
-                mark.feedback = wrap(f"Right, given your {helpers}. Only that loses points.")
+                mark.feedback = wrap(f"Right, given your {helpers}: mend that, and leave this.")
             return mark
 
         candidates = suspects(exercise, self._suite.manifest.mistakes, excuses.get(MODEL))
@@ -101,7 +99,7 @@ class Marking:
         self._wrong.add(name)
         return replace(
             mark,
-            score=_share(points, len(outcomes) - len(failed), len(outcomes)),
+            score=share(points, len(outcomes) - len(failed), len(outcomes)),
             status="failed",
             feedback=clean(self._explain(exercise, failed, mistake)),
             mistake=mistake.name if mistake else None,
@@ -138,8 +136,9 @@ class Marking:
             advice = name_mistake(mistake)
         elif unfinished:
             advice = f"If this calls {' or '.join(unfinished)}, get that right first."
-        else:
-            advice = wrap(exercise.hint)
+        else:  # the general hint is about the numbers, and would lead away from an error
+            crashed = any(answer.reply.error for _, answer in wrong)
+            advice = "" if crashed else wrap(exercise.hint)
         place = self._runner.outline().places.get(exercise.name)
         ending = "\n".join(filter(None, [advice, place and f"See {place}"]))
         return f"{shown}\n\n{ending}".rstrip()
@@ -147,11 +146,6 @@ class Marking:
 
 def _points(exercise: Exercise, hidden: bool) -> float:
     return exercise.hidden_points if hidden else exercise.public_points
-
-
-def _share(points: float, passed: int, tests: int) -> float:
-    """Rounded down to a hundredth, so that only passing everything earns everything."""
-    return math.floor(Decimal(str(points)) * 100 * passed / tests) / 100
 
 
 def _absence(name: str, outcomes: list[Outcome]) -> tuple[Status, str] | None:

@@ -1,5 +1,6 @@
 """The one record behind every report of an exercise."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -26,6 +27,11 @@ class Mark:
 def total(points: Iterable[float]) -> float:
     """Add as on paper: ten times 0.1 is exactly 1."""
     return float(sum(Decimal(str(each)) for each in points))
+
+
+def share(points: float, passed: int, tests: int) -> float:
+    """Rounded down to a hundredth, so that only passing everything earns everything."""
+    return math.floor(Decimal(str(points)) * 100 * passed / tests) / 100
 
 
 def show_points(points: float) -> str:

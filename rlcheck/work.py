@@ -1,18 +1,13 @@
 """Finds the student's saved work in their folder."""
 
-import contextlib
-import sys
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rlcheck.imports import begun_anywhere, own_modules
 from rlcheck.manifest import Manifest
-from rlcheck.program import Program, Source
+from rlcheck.program import Program
 from rlcheck.release import answer_files
-from rlcheck.sources import begun, decode_script, definitions, facts_of, read_sources
-
-# A file with one of these names is never taken for a module of the student's own.
-_PROVIDED = {"conftest", "experiment", "numpy", "rlcheck", "rlenv", "test_public"}
+from rlcheck.sources import decode_script, read_sources
 
 
 @dataclass(frozen=True)
@@ -59,7 +54,7 @@ def read_work(folder: Path, name: str, manifest: Manifest) -> Work:
     try:
         content = (folder / name).read_bytes()
         sources = read_sources(name, content)
-        helpers = _helpers(folder, sources)
+        helpers = own_modules(sources, lambda path: _module_text(folder / path))
     except FileNotFoundError:
         raise ValueError(f"There is no {name} in {folder}.") from None
     except OSError as error:
@@ -70,45 +65,10 @@ def read_work(folder: Path, name: str, manifest: Manifest) -> Work:
             "IPython: python -m pip install ipython"
         ) from None
     helpers.pop(name, None)
-    return Work(name, content, Program(sources, helpers), _begun(sources, helpers, manifest.names))
+    return Work(
+        name, content, Program(sources, helpers), begun_anywhere(sources, helpers, manifest.names)
+    )
 
 
-def imports_of(texts: Iterable[str]) -> Iterator[str]:
-    return (dotted for text in texts if "import" in text for dotted in facts_of(text).imports)
-
-
-def _helpers(folder: Path, sources: Iterable[Source]) -> dict[str, str]:
-    helpers: dict[str, str] = {}
-    waiting = [(Path(), source.text) for source in sources]
-    for package, text in waiting:
-        for path in (path for dotted in imports_of([text]) for path in _files(dotted, package)):
-            name = path.as_posix()
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-                if name not in helpers:
-                    helpers[name] = decode_script(name, (folder / path).read_bytes())
-                    waiting.append((path.parent, helpers[name]))
-    return helpers
-
-
-def _files(dotted: str, package: Path) -> Iterator[Path]:
-    """Those that importing this name from within `package` could read."""
-    name = dotted.lstrip(".")
-    level = len(dotted) - len(name)
-    if level > len(package.parts):
-        return
-    start = package.parts[: len(package.parts) - level + 1] if level else ()
-    parts = [*start, *name.removesuffix("*").split(".")]
-    if parts[0] not in _PROVIDED and parts[0] not in sys.stdlib_module_names:
-        for end in range(1, len(parts) + bool(parts[-1])):
-            yield Path(*parts[:end], "__init__.py")
-            yield Path(*parts[:end]).with_suffix(".py")
-
-
-def _begun(sources: tuple[Source, ...], helpers: dict[str, str], names: list[str]) -> set[str]:
-    """Written here, or imported from a helper in which it is written."""
-    last = {name: states[-1] for name, states in definitions(sources, names).items()}
-    elsewhere = {name for item in helpers.items() for name in begun([Source(*item)], names)}
-    starred = any(dotted.endswith("*") for dotted in imports_of(each.text for each in sources))
-    unnamed = "imported" if starred else "stub"
-    imported = {name for name in elsewhere if last.get(name, unnamed) == "imported"}
-    return imported | {name for name in last if last[name] == "written"}
+def _module_text(path: Path) -> str | None:
+    return decode_script(path.name, path.read_bytes()) if path.is_file() else None

@@ -22,14 +22,19 @@ class Episode:
         steps = len(self.rewards)
         if len(self.states) != steps + 1:
             raise ValueError(
-                f"an episode with {steps} rewards has {steps + 1} states (S_0 to S_T), "
-                f"not {len(self.states)}"
+                f"this Episode was given {len(self.states)} states and {steps} rewards. "
+                "It needs one more state than rewards: S_0 to S_T"
             )
         if len(self.actions) != steps and (self.terminated or len(self.actions) != steps + 1):
-            allowed = steps if self.terminated else f"{steps} or {steps + 1}"
+            rule = (
+                "A terminal state has no action, so it needs one for each reward. For an episode "
+                "that is still running or was cut off, pass terminated=False"
+                if self.terminated
+                else "It needs one action for each reward, and may have one more"
+            )
             raise ValueError(
-                f"{'a terminated' if self.terminated else 'a cut-off'} episode with {steps} "
-                f"rewards has {allowed} actions, not {len(self.actions)}"
+                f"this Episode was given {len(self.actions)} actions, {steps} rewards and "
+                f"terminated={self.terminated}. {rule}"
             )
 
     def __len__(self) -> int:

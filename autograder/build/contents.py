@@ -4,7 +4,7 @@ import importlib.metadata
 import json
 from dataclasses import asdict
 
-from autograder.build.handout import student_handout
+from autograder.build.handout import student_handout, with_figure_commands
 from autograder.build.notebook import notebook
 from autograder.build.otter_tests import otter_tests
 from autograder.build.stored_key import record_key
@@ -25,7 +25,7 @@ def student_files(edition: Edition, course: Course, suite: Suite) -> Files:
     assignment, manifest = edition.assignment, edition.manifest
     handout, stub = student_handout(edition, course), edition.solution.stub()
     texts = {
-        HANDOUT_FILE: handout,
+        HANDOUT_FILE: with_figure_commands(handout),
         f"{assignment.module}.py": stub.text(manifest.version),
         MANIFEST_FILE: json.dumps(asdict(manifest), indent=1),
         KEY_FILE: json.dumps(record_key(edition), separators=(",", ":")),

@@ -3,7 +3,7 @@
 from autograder.build.templating import render
 from autograder.course.course import Course
 from autograder.course.edition import Edition
-from autograder.course.handout import POINTS, START, Section, sections
+from autograder.course.handout import EXPERIMENT, POINTS, START, Section, sections
 from rlcheck.marks import show_points, total
 
 
@@ -22,6 +22,11 @@ def student_handout(edition: Edition, course: Course | None = None) -> str:
     if course and (due := course.late.deadlines.get(manifest.assignment)):
         facts.append(f"due {due:%A %Y-%m-%d at %H:%M %Z}")
     return f"{heading}\n\n*{', '.join(facts)}*\n{body}\n\n{_hand_in(edition)}"
+
+
+def with_figure_commands(handout: str) -> str:
+    """For reading on its own: where the notebook draws a figure, say how to draw it."""
+    return EXPERIMENT.sub(r"> `python experiment.py \1` draws `my_figures/\1.png`.", handout)
 
 
 def _sections(edition: Edition) -> list[Section]:

@@ -10,10 +10,9 @@ from typing import Any
 import nbformat
 
 from autograder.course.edition import Edition
-from autograder.course.handout import Section, sections
+from autograder.course.handout import EXPERIMENT, Section, sections
 from autograder.course.solution import Solution
 
-EXPERIMENT = re.compile(r"^<!-- experiment: *(\S+) *-->[ \t]*$", re.MULTILINE)
 _PICTURE = re.compile(r"(?<=\]\()figures/[\w.-]+\.(png|jpg)(?=\))")
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from autograder.build.templating import render
 from rlcheck.manifest import Exercise
-from rlcheck.marking import _share
+from rlcheck.marks import share
 from rlcheck.suite import Suite
 
 
@@ -36,6 +36,6 @@ def otter_tests(suite: Suite, with_hidden: bool) -> dict[str, bytes]:
 def _steps(suite: Suite, exercise: Exercise, hidden: bool) -> list[Step]:
     tests = len(suite.tests_of(exercise, hidden))
     points = exercise.hidden_points if hidden else exercise.public_points
-    scores = [*(_share(points, passes, tests) for passes in range(tests)), points]
+    scores = [*(share(points, passes, tests) for passes in range(tests)), points]
     exact = [Decimal(str(score)) for score in scores]
     return [Step(hidden, n, tests, float(exact[n] - exact[n - 1])) for n in range(1, tests + 1)]

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from autograder.build.contents import Files
-from autograder.build.notebook import EXPERIMENT
 from autograder.course.assignment import HANDOUT_FILE
 from autograder.course.definitions import bindings
-from autograder.course.handout import sections
+from autograder.course.handout import EXPERIMENT, sections
 from autograder.grade.grader import Grader
 from rlcheck.key import digest
 from rlcheck.program import Program, Source

@@ -20,6 +20,7 @@ WRITTEN, JUNIT, SUMMARY = "written.html", "junit.xml", "summary.md"
 _CONCERNS = {
     "staff fault": "Not graded, through a fault of the course or the grader",
     "nothing to grade": "Nothing could be graded",
+    "graded": "No points at all",
     "to mark": "Written answers to mark",
     "missing": "Nothing handed in",
 }
@@ -28,7 +29,7 @@ _CONCERNS = {
 def status_concerns(standings: list[Standing]) -> Iterator[Concern]:
     for status, kind in _CONCERNS.items():
         for each in standings:
-            if each.status == status:
+            if each.status == status and (each.problem or status != "graded"):
                 yield Concern(kind, each.student.id, each.problem)
 
 

@@ -2,7 +2,6 @@
 
 import keyword
 import re
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,13 +12,12 @@ from autograder.course.handout import sections
 from autograder.course.limits import Limits
 from autograder.course.settings import convert, read_text, read_toml
 from autograder.errors import InputError
+from rlcheck.imports import PROVIDED
 from rlcheck.manifest import Kind
 
 SETTINGS_FILE = "assignment.toml"
 HANDOUT_FILE = "README.md"
 ANSWERS_FILE = "answers.py"
-# A student's file of one of these names would hide something that their tests need.
-TAKEN_NAMES = {"conftest", "experiment", "numpy", "pytest", "rlcheck", "rlenv", "test_public"}
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 
@@ -81,7 +79,7 @@ class Assignment:
 def module_name(assignment: str) -> str:
     """04-n-step has n_step.py."""
     module = re.sub(r"^\d+[-_]", "", assignment).replace("-", "_")
-    taken = module in TAKEN_NAMES | sys.stdlib_module_names or keyword.iskeyword(module)
+    taken = module in PROVIDED or keyword.iskeyword(module)
     if taken or not re.fullmatch(r"[A-Za-z]\w*", module, re.ASCII):
         raise InputError(
             f"An assignment cannot be called {assignment}, because {module}.py could not be "

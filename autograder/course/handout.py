@@ -6,6 +6,7 @@ from dataclasses import dataclass
 # ### `n_step_td`: One episode of n-step TD (6 points)
 EXERCISE_HEADING = re.compile(r"###\s+`(\w+)`")
 HEADING = re.compile(r"#{1,3}\s")
+EXPERIMENT = re.compile(r"^<!-- experiment: *(\S+) *-->[ \t]*$", re.MULTILINE)
 FENCE = re.compile(r"\s*(```|~~~)")
 START = "<!-- From here on, rlcourse sync writes this file. -->"
 POINTS = re.compile(r"([^\S\n]*\(([\d.]+|no)\spoints?\))?[^\S\n]*$", re.MULTILINE)

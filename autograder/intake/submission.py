@@ -6,16 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder.intake.files import NOT_READ, is_code
-from autograder.intake.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, Modules
+from rlcheck.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, begun_anywhere, own_modules
 from rlcheck.magics import Magics
 from rlcheck.program import Program, Source
 from rlcheck.sources import (
     MOST_CODE,
     State,
-    begun,
     decode_script,
     definitions,
-    facts_of,
     is_notebook,
     read_sources,
     release_of,
@@ -80,7 +78,9 @@ class _Chooser:
         self.files = files
         self.wanted = wanted
         self.own = [path for path in sorted(files) if not _is_shipped(path, files)]
-        self.modules = Modules({path for path in self.own if path.endswith(".py")})
+        self.by_name: dict[str, set[str]] = {}
+        for path in self.own:
+            self.by_name.setdefault(posixpath.basename(path), set()).add(path)
         self.notes = [path for path in self.own if NOT_READ in path][:MOST_LISTED]
         self.rejected: dict[str, str] = {}  # path -> why it cannot be graded
         self.texts: dict[str, str | None] = {}  # of helpers
@@ -147,25 +147,25 @@ class _Chooser:
         return max(evidence, key=evidence.__getitem__) if any(evidence.values()) else None
 
     def _follow_imports(self, candidate: _Candidate) -> None:
-        folder = posixpath.dirname(candidate.path)
-        waiting = list(self.modules.imported_by(candidate.sources, folder))
-        in_helpers: set[str] = set()
-        while waiting:
-            relative, path = waiting.pop()
-            if relative in candidate.helpers:
-                continue
+        def read(relative: str) -> str | None:
+            path = self._find_module(relative, posixpath.dirname(candidate.path))
+            if path is None:
+                return None
             candidate.helpers[relative] = path
-            sources = (Source(relative, self._helper_text(path) or ""),)
-            self._spend(len(sources[0].text) + 100)
-            in_helpers |= begun(sources, self.wanted.exercises)
-            waiting += self.modules.imported_by(sources, folder, posixpath.dirname(relative))
-        last = {name: states[-1] for name, states in candidate.defined.items()}
-        candidate.begun = {name for name, state in last.items() if state == "written"}
-        starred = in_helpers and any(
-            name.endswith("*") for s in candidate.sources for name in facts_of(s.text).imports
-        )
-        unnamed = "imported" if starred else "stub"
-        candidate.begun |= {name for name in in_helpers if last.get(name, unnamed) == "imported"}
+            text = self._helper_text(path) or ""
+            self._spend(len(text) + 100)
+            return text
+
+        modules = own_modules(candidate.sources, read)
+        candidate.begun = begun_anywhere(candidate.sources, modules, self.wanted.exercises)
+
+    def _find_module(self, relative: str, folder: str) -> str | None:
+        beside = posixpath.join(folder, relative)
+        if beside in self.by_name.get(posixpath.basename(relative), ()):
+            return beside
+        # One in another folder was reached through sys.path, or was uploaded apart.
+        elsewhere = self.by_name.get(relative, ())
+        return min(elsewhere) if len(elsewhere) == 1 else None
 
     def _helper_text(self, path: str) -> str | None:
         if path not in self.texts:

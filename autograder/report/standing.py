@@ -68,7 +68,7 @@ class Standing:
     status: Status
     points: dict[str, float] = field(default_factory=dict)  # lacks what has no mark
     mistakes: tuple[Mistake, ...] = ()
-    problem: str = ""  # why the status is not "graded"
+    problem: str = ""  # why the status is not "graded", or no test passed
 
     @property
     def raw_score(self) -> float | None:
@@ -131,4 +131,6 @@ def standing(outline: Outline, student: Student, result: Result | None) -> Stand
         found.status, found.problem = "to mark", ", ".join(unmarked)
     elif result.graded_file is None:
         found.status, found.problem = "nothing to grade", " ".join(result.notes)[:1000]
+    elif not result.score:  # most often a syntax error, which staff may choose to forgive
+        found.problem = " ".join(result.notes)[:1000] or "every test failed"
     return found

@@ -115,6 +115,7 @@ def test_an_endless_loop_costs_only_its_exercise(run, folder, n_step_answer):
     settings.write_text(settings.read_text().replace('"cpu_seconds": 10', '"cpu_seconds": 1'))
     done = run(code=n_step_answer("def rms_error(V, v, terminal):\n    while True: pass"))
     assert "rms_error was stopped" in done.stdout
+    assert "in rms_error\n      while True: pass" in done.stdout
     assert "Public tests: 4.2 / 5.1 points" in done.stdout
 
 

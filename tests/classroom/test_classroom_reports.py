@@ -79,6 +79,14 @@ def test_an_extension_that_was_granted_only_on_gradescope_counts(room):
     assert room.scores() == {"ada@u.edu": "20", "bo@u.edu": "16"}
 
 
+def test_a_graded_file_that_earns_nothing_needs_attention(room):
+    names = [mark.exercise for mark in room.result().marks]
+    broken = room.result(lost=names, notes=["Syntax error in n_step.py, line 3"])
+    export = room.export(room.submission("Ada"), room.submission("Bo", result=broken))
+    assert "No points at all: bo@u.edu" in room.grade(export)
+    assert "Syntax error in n_step.py, line 3" in room.read("report.html")
+
+
 def test_manual_marks_survive_and_unmarked_work_is_not_uploaded(room):
     room.give_points_for_writing()
     silent = room.result()

@@ -33,9 +33,9 @@ def loop(there, back, exit_from_two):
 
 
 REFUSALS = [
-    ("3 states", lambda: Episode([1, 0], [0, 0], [1, 2])),
-    ("has 2 actions, not 3", lambda: Episode([1, 1, 0], [0, 0, 0], [1, 2])),
-    ("has 2 or 3 actions, not 1", lambda: Episode([1, 1, 1], [0], [1, 2], False)),
+    ("one more state", lambda: Episode([1, 0], [0, 0], [1, 2])),
+    ("3 actions, 2 rewards and terminated=True", lambda: Episode([1, 1, 0], [0, 0, 0], [1, 2])),
+    ("may have one more", lambda: Episode([1, 1, 1], [0], [1, 2], False)),
     ("n must be", lambda: rlenv.chain(0)),
     ("n must be", lambda: ref.n_step_td(V, EPISODE, 0, 0.1, 1)),
     ("n must be", lambda: ref.n_step_td(V, EPISODE, 1.5, 0.1, 1)),
