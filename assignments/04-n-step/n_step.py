@@ -84,10 +84,10 @@ def how_far_a_reward_travels() -> str:
     raise NotImplementedError("how_far_a_reward_travels")
 
 
-def why_a_middle_n() -> str:
+def bias_and_variance_by_n() -> str:
     """Explain the shape of your error-against-α figure in terms of bias and variance.
 
     What holds back a small n, what holds back a large one, and what does that mean for the step
     size of each? Return four to six sentences, in triple quotes.
     """
-    raise NotImplementedError("why_a_middle_n")
+    raise NotImplementedError("bias_and_variance_by_n")

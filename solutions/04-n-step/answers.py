@@ -43,7 +43,7 @@ def how_far_a_reward_travels() -> str:
     return "C"
 
 
-def why_a_middle_n() -> str:
+def bias_and_variance_by_n() -> str:
     """Explain the shape of your error-against-α figure in terms of bias and variance.
 
     What holds back a small n, what holds back a large one, and what does that mean for the step

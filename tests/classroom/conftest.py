@@ -87,7 +87,9 @@ class Classroom:
                 marks.append(Mark(each.name, True, 0, each.points, "failed", [(text, False)], *why))
             elif each.kind != "written":
                 marks.append(Mark(each.name, True, each.points, each.points, "passed"))
-        return Result(NAME, "1", "n_step.py", marks, written={"why_a_middle_n": text}, **fields)
+        return Result(
+            NAME, "1", "n_step.py", marks, written={"bias_and_variance_by_n": text}, **fields
+        )
 
     def submission(self, *names, result=None, at="2027-03-04 09:00:00 -08:00", **extra):
         people = [{":name": name, ":email": f"{name.split()[0].lower()}@u.edu"} for name in names]

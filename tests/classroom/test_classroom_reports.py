@@ -90,7 +90,7 @@ def test_a_graded_file_that_earns_nothing_needs_attention(room):
 def test_manual_marks_survive_and_unmarked_work_is_not_uploaded(room):
     room.give_points_for_writing()
     silent = room.result()
-    silent.written["why_a_middle_n"] = ""
+    silent.written["bias_and_variance_by_n"] = ""
     export = room.export(
         room.submission("Ada"), room.submission("Bo"), room.submission("Cy", result=silent)
     )
@@ -111,7 +111,7 @@ def test_manual_marks_survive_and_unmarked_work_is_not_uploaded(room):
     assert "Nicely put" in room.read("students/ada@u.edu/feedback.html")
     assert room.read("marks.csv") == marks
 
-    elsewhere = room.write("mine.csv", "student,why_a_middle_n\nBo,1\n")
+    elsewhere = room.write("mine.csv", "student,bias_and_variance_by_n\nBo,1\n")
     room.grade(export, "--marks", elsewhere)
     room.grade(export)
     assert room.scores()["bo@u.edu"] == "21"

@@ -22,7 +22,7 @@ def edition_of(course):
         (SETTINGS, "points = 8", "points = nan", "n_step_td.points: write a number"),
         (SETTINGS, "points = 8,", "", "n_step_td: points is missing"),
         (SETTINGS, "points = 8", "points = 8,5", "not valid TOML(.|\n)*points = 8,5"),
-        (SETTINGS, '"written"', '"writen"', "why_a_middle_n.kind: .* Did you mean written"),
+        (SETTINGS, '"written"', '"writen"', "bias_and_variance_by_n.kind: .* Did you mean written"),
         (SETTINGS, "rms_error =", "rms_eror =", "exercises: there is no function rms_eror"),
         (SETTINGS, "rms_error =", "libraries = []\nrms_error =", "go above \\[exercises\\]"),
         (SETTINGS, "[exercises]\n", "[limits]\ncpu = 1\n[exercises]\n", "limits: .*cpu_seconds"),

@@ -67,7 +67,7 @@ def test_student_code_cannot_read_the_source_folder(tmp_path, n_step_release, n_
     paths = [str(tmp_path / "source" / each) for each in secrets]
     paths.append(str(tmp_path / "submission_metadata.json"))
     spy = f"""
-        def why_a_middle_n():
+        def bias_and_variance_by_n():
             found = []
             for path in {paths}:
                 try:
@@ -79,7 +79,7 @@ def test_student_code_cannot_read_the_source_folder(tmp_path, n_step_release, n_
     lay_out(tmp_path, n_step_release, {"n_step.py": n_step_answer(spy)})
     assert all(map(os.path.exists, paths))
     written = run_autograder(tmp_path)[1]["extra_data"]["rlcourse"]["written"]
-    assert written["why_a_middle_n"].split() == ["refused"] * 4
+    assert written["bias_and_variance_by_n"].split() == ["refused"] * 4
 
 
 @pytest.mark.parametrize(

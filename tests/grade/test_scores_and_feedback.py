@@ -39,7 +39,7 @@ def test_the_solution_earns_everything_with_30_percent_public(grade):
     result = grade()
     assert (result.score, result.max_score, result.graded_file) == (20, 20, "n_step.py")
     assert [mark.max_score for mark in marks_of(result, "n_step_return")] == [1.8, 4.2]
-    assert result.written["why_a_middle_n"].startswith("A 1-step target")
+    assert result.written["bias_and_variance_by_n"].startswith("A 1-step target")
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_nothing_that_is_shown_early_depends_on_the_seed(n_step_course, n_step_a
             raise ValueError(seen[::-1])
         def rms_error(*args):
             return len(seen) + sum(each[3] for each in seen)
-        def why_a_middle_n():
+        def bias_and_variance_by_n():
             return repr(seen)
     """)
     shown, withheld = [], []

@@ -51,7 +51,7 @@ def test_the_grader_finds_the_planted_flaws(n_step_grader):
         lost = {mark.exercise for mark in marks if mark.score < mark.max_score}
         # A flaw in a helper may hide one in its caller, or break the caller.
         unsure = {"n_step_td"} if "n_step_return" in student.flaws else set()
-        assert lost - unsure == student.flaws.keys() - unsure - {"why_a_middle_n"}
+        assert lost - unsure == student.flaws.keys() - unsure - {"bias_and_variance_by_n"}
 
 
 @pytest.mark.parametrize("name", BUILT_IN.names)

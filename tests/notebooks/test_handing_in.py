@@ -105,7 +105,7 @@ def test_what_is_left_is_listed_on_a_windows_console(folder):
     done = folder.run("rlcheck", encoding="cp1252")
     assert done.returncode == 1
     assert "Not started: n_step_return, n_step_td, best_alpha_as_n_grows, how_far" in done.said
-    assert "why_a_middle_n. Failing: rms_error." in done.said
+    assert "bias_and_variance_by_n. Failing: rms_error." in done.said
     assert done.said.count("The grader will not have") == done.said.count("not have yaml") == 1
     assert "There is also work in attempt.py" in done.said
     assert done.said.endswith("together: n_step.ipynb mine.py")
