@@ -40,14 +40,18 @@ def running_estimates(
     labels: Sequence[str],
     *,
     log: bool = False,
+    truth: str = "true value",
     title: str = "",
 ) -> None:
-    """Each column of `estimates` (a row an episode), with its true value dashed in its colour."""
+    """Each column of `estimates` (a row an episode), with its true value dashed in its colour.
+
+    `truth` is what the legend calls the dashed lines.
+    """
     columns = np.asarray(estimates, float).T
     for index, value in enumerate(np.asarray(true_values, float)):
         ax.axhline(value, color=pen(index)["color"], linewidth=1, dashes=(4, 3))
     curves(ax, dict(zip(labels, columns, strict=True)), "Episode", "Estimated value")
-    ax.plot([], [], label="true value", color=INK, linewidth=1, dashes=(4, 3))
+    ax.plot([], [], label=truth, color=INK, linewidth=1, dashes=(4, 3))
     if log:
         ax.set_xscale("log")
     finish(ax, "Episode (log scale)" if log else "Episode", "Estimated value", title)

@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from numpy.typing import ArrayLike
 
-# Okabe and Ito's colour-blind-safe palette, without the yellow, which is faint on white.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+# Okabe and Ito's colour-blind-safe palette. One dark yellow stands in for their yellow, which is
+# faint on white, and their orange, which thin lines make too like the second colour.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#CCBB44")
 BLUE, RED = COLOURS[:2]
 INK = "#222222"
 GREY = "#CCCCCC"
