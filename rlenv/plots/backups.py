@@ -6,6 +6,7 @@ An open circle is a state, a dot an action and a grey square the end of the epis
 from collections.abc import Mapping
 
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Arc, Circle, Rectangle
 
 from rlenv.plots.style import GREY, INK, arrow, canvas, write
@@ -51,6 +52,27 @@ def backup_diagrams(ax: Axes, *methods: str, captions: Mapping[str, str] | None 
             write(ax, (x, 0.2 - len(levels)), captions[method])
     deepest = max(len(BACKUPS[method]) for method in methods)
     canvas(ax, (-_SPACING / 2, (len(methods) - 0.5) * _SPACING), (-deepest - 0.3, 1.4))
+    _key(ax, ends=any("T" in BACKUPS[method] for method in methods))
+
+
+def _key(ax: Axes, ends: bool) -> None:
+    symbols = [("state", "o", 9, "white"), ("action", "o", 4, INK)]
+    if ends:
+        symbols.append(("terminal state", "s", 9, GREY))
+    handles = [
+        Line2D([], [], label=label, marker=marker, ms=size, mfc=fill, mec=INK, linestyle="")
+        for label, marker, size, fill in symbols
+    ]
+    ax.legend(
+        handles=handles,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=len(handles),
+        fontsize=9,
+        handletextpad=0,
+        columnspacing=0.8,
+        frameon=False,
+    )
 
 
 def _level(ax: Axes, x: float, levels: str, depth: int) -> None:

@@ -18,13 +18,15 @@ def curves(
     x: ArrayLike | None = None,
     marks: Mapping[str, float] | None = None,
     marker: str = "",
+    pens: Sequence[int] | None = None,
     title: str = "",
 ) -> None:
     """Learning curves, or any named lines over one `x` (by default 1, 2, 3...).
 
     `marks` names levels to rule across the chart, such as a true value or the best possible.
+    `pens` numbers each line's pen, so that it can keep its colour from chart to chart.
     """
-    for index, (label, line) in enumerate(lines.items()):
+    for index, (label, line) in zip(pens or range(len(lines)), lines.items(), strict=True):
         y = np.asarray(line, float)
         across = np.arange(1, len(y) + 1) if x is None else x
         ax.plot(across, y, label=label, marker=marker, markersize=4, **pen(index))

@@ -1,4 +1,4 @@
-"""Tables of a walk's values, with a column for each state that is not terminal."""
+"""Tables of a walk's values, with a column for each state."""
 
 from collections.abc import Mapping, Sequence
 
@@ -30,15 +30,24 @@ def step_table(
 
 
 def value_rows(
-    ax: Axes, env: TabularEnv, rows: Mapping[str, ArrayLike], before: ArrayLike, title: str = ""
+    ax: Axes,
+    env: TabularEnv,
+    rows: Mapping[str, ArrayLike],
+    before: ArrayLike,
+    title: str = "",
+    *,
+    terminals: bool = False,
 ) -> None:
-    """A named row for each table V[s], shaded where it differs from `before`."""
-    inner = ~env.terminal
+    """A named row for each table V[s], shaded where it differs from `before`.
+
+    Terminal states get a column only with `terminals`.
+    """
+    shown = ~env.terminal | terminals
     tables = np.array(list(rows.values()), float)
-    changed = (tables != np.asarray(before))[:, inner]
-    text = [["", *np.array(env.state_names)[inner]]]
+    changed = (tables != np.asarray(before))[:, shown]
+    text = [["", *np.array(env.state_names)[shown]]]
     for label, V in zip(rows, tables, strict=True):
-        text.append([label, *(number(value, 4) for value in V[inner])])
+        text.append([label, *(number(value, 4) for value in V[shown])])
     widest = [max(len(row[0]) for row in text), max(len(c) for row in text for c in row[1:])]
     table = ax.table(text, cellLoc="center", bbox=Bbox.unit())
     table.auto_set_font_size(False)

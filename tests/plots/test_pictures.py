@@ -65,6 +65,11 @@ def test_each_true_value_has_its_estimates_colour(ax):
     assert (ax.get_xscale(), legend(ax)) == ("log", ["A", "B", "true value"])
 
 
+def test_the_true_values_may_have_another_name(ax):
+    plots.running_estimates(ax, [[0], [2]], [5], ["A"], truth="q*")
+    assert legend(ax) == ["A", "q*"]
+
+
 def test_a_diverging_curve_neither_wins_nor_squashes_the_chart(ax):
     errors = {"calm": [0.5, 0.4, 0.3, 0.4], "wild": [0.5, 0.2, 1e200, np.nan]}
     plots.error_against_alpha(ax, [0, 0.1, 0.5, 1], errors, "Error")
@@ -144,6 +149,13 @@ def test_backups_have_their_nodes_and_only_q_learning_takes_a_maximum():
         plots.backup_diagrams(ax, method)
         assert len(shapes(ax, Circle)) == nodes
         assert ("max" in texts(ax)) == (method == "Q-learning")
+
+
+def test_the_key_names_the_symbols_that_are_drawn(ax):
+    plots.backup_diagrams(ax, "SARSA")
+    assert legend(ax) == ["state", "action"]
+    plots.backup_diagrams(ax, "Monte Carlo")
+    assert legend(ax) == ["state", "action", "terminal state"]
 
 
 def test_the_wrong_kind_of_picture_is_refused(ax):
