@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +61,20 @@ class Draw(random.Random):
             states[-1] = self.choice([0, n_states - 1])
         actions = [self.randrange(n_actions) for _ in range(steps + (not terminated))]
         return Episode(states, actions, self.numbers(steps).tolist(), terminated)
+
+    def walk(self, n_states: int, steps: int, terminated: bool = True) -> Episode:
+        """An episode with no A_T, for exercises on state values, which have no use for it."""
+        episode = self.episode(n_states, steps, terminated)
+        return replace(episode, actions=episode.actions[:steps])
+
+    def tour(self, last: int = 1) -> dict[str, Any]:
+        """`V` and `episode` for three states, of which only the middle one is terminal.
+
+        The episode visits 0 and 2 twice each, and stops in `last`. Unless that is 1, it is cut off.
+        """
+        V = np.array([self.number(0.5, 3), 0.0, self.number(-3, -0.5)])
+        states = [*self.choice([(0, 2, 0, 2), (2, 0, 2, 0)]), last]
+        return {"V": V, "episode": Episode(states, [0] * 4, self.numbers(4).tolist(), last == 1)}
 
     def env(
         self,

@@ -38,8 +38,8 @@ def epsilon_greedy_action(q: Table, epsilon: float, rng: np.random.Generator) ->
 def linear_decay(start: float, end: float, decay_steps: int, t: int) -> float:
     """A decaying ε at step t = 0, 1, 2, ...
 
-    It is `start` at t = 0, moves in a straight line to `end` at t = decay_steps >= 1, and stays
-    there.
+    It is `start` at t = 0, falls in a straight line to `end` at t = decay_steps >= 1, and stays
+    there. You may assume that start >= end.
     """
     raise NotImplementedError("linear_decay")
 

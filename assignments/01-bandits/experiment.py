@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import rlenv
@@ -17,6 +18,19 @@ Results = dict[str, dict[str, Table]]  # a measure -> a strategy's label -> its 
 REWARD, BEST, REGRET = "Average reward", "Pulls of the best arm (%)", "Cumulative regret"
 # Taken off an estimate for each arm to its left, so that any greedy_action breaks ties alike.
 TIE_BREAK = 1e-6
+# How the labels start. A strategy's place here gives it the same pen in every figure.
+PENS = (
+    "Greedy",
+    "ε-greedy, ε = 0.01",
+    "ε-greedy, ε = 0.1",
+    "Decaying",
+    "Optimistic",
+    "Random",
+    "Thompson",
+    "Softmax",
+    "UCB",
+)
+WINDOW = 20  # pulls over which a reward curve is smoothed
 
 
 def regret_on_the_walk(lab: Lab) -> Figure:
@@ -29,15 +43,15 @@ def regret_on_the_walk(lab: Lab) -> Figure:
         "Random": ("random", {}),
         "ε-greedy, ε = 0.1": ("epsilon_greedy", {"epsilon": 0.1}),
         "Decaying ε, 1 to 0 in 50 pulls": _decaying(lab, 50),
-        "Optimistic start, 1 × 10 pulls": ("optimistic", {"value": 1.0, "weight": 10}),
+        "Optimistic start, value 1, weight 10": ("optimistic", {"value": 1.0, "weight": 10}),
     }
     walks = Bandits([lab.data["walk_values"]] * lab.size(100, 2000), bernoulli=True)
     results = _compare(lab, strategies, walks, 200)
     title = f"The slippery bandit walk ({walks.n_problems} runs)"
     figure, (top, bottom) = plots.panels(title, 2, columns=1, size=(9, 3.2))
-    plots.curves(top, results[REGRET], "Pull", REGRET)
+    _draw(top, results, REGRET)
     marks = {"Value of the best arm": walks.means.max()}
-    plots.curves(bottom, results[REWARD], "Pull", REWARD, marks=marks)
+    _draw(bottom, results, REWARD, marks=marks)
     return figure
 
 
@@ -46,14 +60,15 @@ def ten_armed_testbed(lab: Lab) -> Figure:
 
     Which ε is ahead at pull 1,000? Which curves are still rising?
     """
-    strategies = {f"ε = {each}": ("epsilon_greedy", {"epsilon": each}) for each in (0, 0.01, 0.1)}
+    epsilons = {"Greedy, ε = 0": 0, "ε-greedy, ε = 0.01": 0.01, "ε-greedy, ε = 0.1": 0.1}
+    strategies = {name: ("epsilon_greedy", {"epsilon": each}) for name, each in epsilons.items()}
     testbed = rlenv.gaussian_testbed(lab.size(200, 2000), rng=lab.rng)
     results = _compare(lab, strategies, testbed, 1000)
     title = f"The ten-armed testbed ({testbed.n_problems} problems)"
     figure, (top, bottom) = plots.panels(title, 2, columns=1, size=(9, 3.2))
     marks = {"Value of the best arm": testbed.means.max(axis=1).mean()}
-    plots.curves(top, results[REWARD], "Pull", REWARD, marks=marks)
-    plots.curves(bottom, results[BEST], "Pull", BEST)
+    _draw(top, results, REWARD, marks=marks)
+    _draw(bottom, results, BEST)
     bottom.set_ylim(0, 100)
     return figure
 
@@ -70,7 +85,7 @@ def ways_to_explore(lab: Lab) -> Figure:
     }
     gaussian = shared | {
         "Decaying ε, 1 to 0 in 200 pulls": _decaying(lab, 200),
-        "Optimistic start, 5 × 1 pull": ("optimistic", {"value": 5.0, "weight": 1}),
+        "Optimistic start, value 5, weight 1": ("optimistic", {"value": 5.0, "weight": 1}),
     }
     bernoulli = shared | {"Thompson sampling": ("thompson", {})}
     problems = lab.size(50, 2000)
@@ -83,7 +98,7 @@ def ways_to_explore(lab: Lab) -> Figure:
     )
     for ax, (title, strategies, bandits) in zip(axes, contests, strict=True):
         results = _compare(lab, strategies, bandits, 1000)
-        plots.curves(ax, results[REGRET], "Pull", REGRET, title=title)
+        _draw(ax, results, REGRET, title=title)
     return figure
 
 
@@ -129,6 +144,19 @@ class Problem:
         self.counts[action] += 1
         self.totals[action] += paid
         return 0, paid, False, len(self.actions) == len(self.payouts), {}
+
+
+def _draw(ax: Axes, results: Results, measure: str, **options: Any) -> None:
+    lines = results[measure]
+    if measure == REWARD:
+        lines = {label: _smoothed(line) for label, line in lines.items()}
+        measure = f"{REWARD} (last {WINDOW} pulls)"
+    pens = [[label.startswith(start) for start in PENS].index(True) for label in lines]
+    plots.curves(ax, lines, "Pull", measure, pens=pens, **options)
+
+
+def _smoothed(line: Table) -> Table:
+    return np.array([line[max(end - WINDOW, 0) : end].mean() for end in range(1, len(line) + 1)])
 
 
 def _decaying(lab: Lab, pulls: int) -> Strategy:

@@ -79,7 +79,7 @@ def test_greedy_action__ties(student):
 
 def test_random_action__uniform(student, draw):
     """Every action is equally likely."""
-    student.check_frequencies([choice_case(draw, [0.5], {0: 1})], draws=5)
+    student.check_frequencies([choice_case(draw, [0.2, 0.8], {0: 0.5, 1: 0.5})], draws=50)
     case = choice_case(draw, [4, -1, 2], {0: 1 / 3, 1: 1 / 3, 2: 1 / 3})
     student.check_frequencies([case], draws=200)
 

@@ -49,14 +49,14 @@ def crossed_controls(lab: Lab) -> Figure:
         state_names=walk.state_names,
     )
     title = f"Optimal values, with each state's best action shaded (γ = {GAMMA})"
-    figure, axes = plots.panels(title, 2, columns=1, size=(8, 1.7))
+    figure, axes = plots.panels(title, 2, columns=1, size=(10, 1.7))
     for ax, env, name in zip(axes, (walk, crossed), ("Ordinary", "Crossed"), strict=True):
         V = np.array(lab.code.value_iteration(env, GAMMA, THETA), float)
         Q = np.array(lab.code.q_from_v(env, V, GAMMA), float)
         pi = np.array(lab.code.policy_improvement(env, V, GAMMA), float)
         rows = {"V(s)": V, "Q(s, action 0)": Q[:, 0], "Q(s, action 1)": Q[:, 1]}
-        unshaded = [V, *np.where(pi > 0, np.nan, Q).T]
-        plots.value_rows(ax, env, rows, unshaded, f"{name} controls")
+        unshaded = [V, *np.where((pi > 0) & ~env.terminal[:, None], np.nan, Q).T]
+        plots.value_rows(ax, env, rows, unshaded, f"{name} controls", terminals=True)
     return figure
 
 

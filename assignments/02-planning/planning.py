@@ -26,9 +26,10 @@ def policy_evaluation(env: TabularEnv, pi: Table, gamma: float, theta: float) ->
 
         V(s) <- Σ_a π(a|s) Q(s, a),    with Q one step ahead of V
 
-    Start from zeros and sweep over the states until a sweep changes no value by θ or more.
-    In-place and two-array sweeps are both right: only the result is graded, and in the tests it
-    may be up to 1000 θ from the true values. Terminal states are worth 0.
+    Start from zeros and sweep over the states until a sweep changes no value by θ or more, which
+    may take thousands of sweeps. In-place and two-array sweeps are both right: only the result is
+    graded, and in the tests it may be up to 1000 θ from the true values. Terminal states are
+    worth 0.
 
     If γ = 1 and env.always_ends(pi) is False, raise ValueError before sweeping: from some state
     the policy might never end. Do so even if it would collect no reward on its way. With γ < 1
@@ -66,10 +67,10 @@ def value_iteration(env: TabularEnv, gamma: float, theta: float) -> Table:
 
         V(s) <- max_a Q(s, a),    with Q one step ahead of V, over the a with env.legal[s, a]
 
-    Start from zeros and sweep over the states until a sweep changes no value by θ or more.
-    In-place and two-array sweeps are both right: only the result is graded, and in the tests it
-    may be up to 1000 θ from the true values. Terminal states are worth 0. At γ = 1 you may assume
-    that the sweeps converge.
+    Start from zeros and sweep over the states until a sweep changes no value by θ or more, which
+    may take thousands of sweeps. In-place and two-array sweeps are both right: only the result is
+    graded, and in the tests it may be up to 1000 θ from the true values. Terminal states are
+    worth 0. At γ = 1 you may assume that the sweeps converge.
     """
     raise NotImplementedError("value_iteration")
 
@@ -117,7 +118,7 @@ def are_state_values_enough() -> str:
     """An agent is given the optimal state values of the slippery walk, and nothing else.
 
     Can it act optimally? Would "head for the neighbour with the highest value" work, if it knew
-    the way? What changes if it is given the optimal action values instead? Use your figures.
-    Return four to six sentences, in triple quotes.
+    which action leads towards which neighbour? What changes if it is given the optimal action
+    values instead? Use your figures. Return four to six sentences, in triple quotes.
     """
     raise NotImplementedError("are_state_values_enough")

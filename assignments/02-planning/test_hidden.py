@@ -10,6 +10,7 @@ from test_public import (
     check_greedy,
     check_optimal,
     check_refusals,
+    check_small_theta,
     check_values,
     corridor,
     long_wait,
@@ -77,6 +78,7 @@ def test_policy_evaluation__settling(student, draw):
     envs = [long_wait(draw.number(-3, -1)), random_model(draw, shuffled(draw, 2, 2, 2, 0), 3)]
     cases = (sweep_case(env, 1.0, pi=random_policy(draw, env)) for env in envs)
     check_values(student, cases)
+    check_small_theta(student, draw.number(0.2, 0.4), pi=np.ones((2, 1)))
 
 
 def test_policy_evaluation__never_ending(student, draw):
@@ -120,7 +122,7 @@ def test_policy_iteration__discounting(student, reference, draw):
 
 def test_policy_iteration__many_rounds(student, reference, draw):
     """One improvement is not enough."""
-    cases = [sweep_case(toll_road(draw, 5), 0.98), sweep_case(toll_road(draw, 9), 1.0)]
+    cases = [sweep_case(toll_road(draw, 5), 0.98), sweep_case(toll_road(draw, 16), 1.0)]
     check_optimal(student, reference, cases)
 
 
@@ -149,6 +151,7 @@ def test_value_iteration__settling(student, draw):
     """At γ = 1, values that take many sweeps to settle."""
     envs = [long_wait(draw.number(-3, -1)), toll_road(draw, 8), corridor(draw, 6)]
     check_values(student, (sweep_case(env, 1.0) for env in envs))
+    check_small_theta(student, draw.number(0.2, 0.4))
 
 
 def test_improvements_on_the_walk__answer(student):

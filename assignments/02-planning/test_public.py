@@ -7,10 +7,11 @@ from rlenv import TabularEnv, uniform_policy
 from rlenv.arguments import policy_for
 
 THETA = 1e-7
-# θ leaves an error of at most θ times the steps to come, and no case expects more than 50 of them.
-TOLERANCE = 1000 * THETA
+# θ leaves an error of at most θ times the steps to come, and no case expects more than 150 of them.
+SLACK = 1000
+SLOW = "this one takes more than 1,000 sweeps"
 EXAMPLE = "the handout's worked example"
-STATES = [f"state {state}" for state in range(10)]
+STATES = [f"state {state}" for state in range(20)]
 
 
 def model(rows, *terminal):
@@ -66,9 +67,9 @@ def two_routes(draw):
     return model([*rows, (1, 0, 1, 3, second), (2, 0, 1, 3, second), (2, 1, 1, 3, second)], 3)
 
 
-def long_wait(reward):
-    """One state, which is left after 20 steps on average."""
-    return model([(0, 0, 0.95, 0, reward), (0, 0, 0.05, 1, 0)], 1)
+def long_wait(reward, leave=0.05):
+    """One state, which is left after 1 / leave steps on average."""
+    return model([(0, 0, 1 - leave, 0, reward), (0, 0, leave, 1, 0)], 1)
 
 
 def trap(prize, cost=0, risk=0.5):
@@ -96,8 +97,13 @@ def sweep_case(env, gamma, title="", expected=None, **more):
     return Case(title, expected=expected, env=env, gamma=gamma, theta=THETA, **more)
 
 
-def check_values(student, cases, view=None):
-    student.check(cases, view=view, tolerance=TOLERANCE, labels=STATES)
+def check_values(student, cases, view=None, theta=THETA):
+    student.check(cases, view=view, tolerance=SLACK * theta, labels=STATES)
+
+
+def check_small_theta(student, reward, **more):
+    case = Case(env=long_wait(reward, 0.25), gamma=1.0, theta=1e-12, **more)
+    check_values(student, [case], theta=1e-12)
 
 
 def worth_under(Q, heading):
@@ -195,9 +201,13 @@ def test_policy_evaluation__mixed_policies(student, draw):
 
 def test_policy_evaluation__settling(student, draw):
     """At γ = 1, values that fall or that take many sweeps to settle."""
-    envs = [long_wait(1), random_model(draw, [1, 1, 0], high=-1)]
-    cases = (sweep_case(env, 1.0, pi=uniform_policy(env)) for env in envs)
+    falling, slow = random_model(draw, [1, 1, 0], high=-1), long_wait(0.002, 0.007)
+    cases = [
+        sweep_case(falling, 1.0, pi=uniform_policy(falling)),
+        sweep_case(slow, 1.0, SLOW, pi=uniform_policy(slow)),
+    ]
     check_values(student, cases)
+    check_small_theta(student, 0.3, pi=np.ones((2, 1)))
 
 
 def test_policy_evaluation__never_ending(student):
@@ -239,7 +249,7 @@ def test_policy_iteration__discounting(student, reference, draw):
 
 def test_policy_iteration__many_rounds(student, reference, draw):
     """One improvement is not enough."""
-    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 1.0) for n in (4, 7)))
+    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 1.0) for n in (4, 16)))
 
 
 def test_policy_iteration__costs_and_ties(student, reference, draw):
@@ -263,8 +273,10 @@ def test_value_iteration__losses(student, draw):
 
 def test_value_iteration__settling(student, draw):
     """At γ = 1, values that take many sweeps to settle."""
-    envs = [long_wait(1), toll_road(draw, 4), corridor(draw, 3)]
-    check_values(student, (sweep_case(env, 1.0) for env in envs))
+    check_values(student, (sweep_case(env, 1.0) for env in (toll_road(draw, 4), corridor(draw, 3))))
+    stay_or_pay = model([(0, 0, 1, 0, -1), (0, 1, 1, 1, -1010)], 1)
+    check_values(student, [sweep_case(stay_or_pay, 1.0, SLOW)])
+    check_small_theta(student, 0.3)
 
 
 def test_improvements_on_the_walk__form(student):

@@ -27,11 +27,11 @@ def without_revisits(draw, steps):
 
 def with_revisits(draw, steps):
     """Among the 5 states 0 to 4. With three inner states, four steps must revisit one."""
-    return draw.episode(5, steps)
+    return draw.walk(5, steps)
 
 
 def return_case(draw, steps, t):
-    return Case(episode=draw.episode(6, steps), t=t, gamma=draw.gamma())
+    return Case(episode=draw.walk(6, steps), t=t, gamma=draw.gamma())
 
 
 def mean_case(draw, n_states, episode, first_visit, seen_before=True):
@@ -46,9 +46,20 @@ def learner_case(draw, n_states, episode, **more):
 
 
 def target_case(draw, steps, t, terminated=True):
-    return Case(
-        V=draw.values(6), episode=draw.episode(6, steps, terminated), t=t, gamma=draw.gamma()
-    )
+    return Case(V=draw.values(6), episode=draw.walk(6, steps, terminated), t=t, gamma=draw.gamma())
+
+
+def target_tours(draw, *lasts):
+    return [Case(**draw.tour(last), t=t, gamma=draw.gamma()) for last in lasts for t in (2, 3)]
+
+
+def learner_tour(draw, last=1, **more):
+    return Case(**draw.tour(last), alpha=draw.alpha(), gamma=draw.gamma(), **more)
+
+
+def mean_tour(draw, first_visit):
+    counts = np.array([2.0, 0, 1])
+    return Case(**draw.tour(), counts=counts, first_visit=first_visit, gamma=draw.gamma())
 
 
 def named(pair, case):
@@ -61,6 +72,7 @@ def test_discounted_return__from_the_start(student, draw):
     """Returns from t = 0."""
     student.check([worked_example(5, t=0, gamma=0.5)])
     student.check(return_case(draw, steps, 0) for steps in (1, 2, 3, 6))
+    student.check([Case(episode=draw.tour()["episode"], t=0, gamma=draw.gamma())])
 
 
 def test_discounted_return__later(student, draw):
@@ -71,26 +83,26 @@ def test_discounted_return__later(student, draw):
 
 def test_discounted_return__extremes(student, draw):
     """γ = 0 and γ = 1."""
-    student.check(
-        Case(episode=draw.episode(6, 3), t=t, gamma=g) for t in (0, 1) for g in (0.0, 1.0)
-    )
+    student.check(Case(episode=draw.walk(6, 3), t=t, gamma=g) for t in (0, 1) for g in (0.0, 1.0))
 
 
 def test_all_returns__discounting(student, draw):
     """Discounted returns."""
     student.check([worked_example([5, 2, 8], gamma=0.5)])
-    student.check(Case(episode=draw.episode(6, n), gamma=draw.gamma()) for n in (1, 2, 4, 20))
+    student.check(Case(episode=draw.walk(6, n), gamma=draw.gamma()) for n in (1, 2, 4, 20))
+    student.check([Case(episode=draw.tour()["episode"], gamma=draw.gamma())])
 
 
 def test_all_returns__undiscounted(student, draw):
     """Returns with γ = 1."""
-    student.check(Case(episode=draw.episode(6, steps), gamma=1.0) for steps in (1, 2, 5))
+    student.check(Case(episode=draw.walk(6, steps), gamma=1.0) for steps in (1, 2, 5))
 
 
 def test_visit_times__every_visit(student, draw):
     """Every visit."""
     student.check([worked_example([0, 1, 2], first_visit=False)])
-    student.check(Case(episode=draw.episode(5, n), first_visit=False) for n in (1, 2, 6))
+    student.check(Case(episode=draw.walk(5, n), first_visit=False) for n in (1, 2, 6))
+    student.check([Case(episode=draw.tour()["episode"], first_visit=False)])
 
 
 def test_visit_times__first_visit(student, draw):
@@ -98,6 +110,7 @@ def test_visit_times__first_visit(student, draw):
     student.check([worked_example([0, 1], first_visit=True)])
     walks = [[1, 0], [2, 2, 0], [3, 2, 1, 0], [3, 2, 3, 2, 1, 2, 3, 4, 5]]
     student.check(Case(episode=through(draw, states), first_visit=True) for states in walks)
+    student.check([Case(episode=draw.tour()["episode"], first_visit=True)])
 
 
 def test_mc_sample_mean__first_returns(student, draw):
@@ -119,6 +132,7 @@ def mean_revisits(draw, first_visit, after):
     yield worked_example(after, V=START, counts=counts, first_visit=first_visit, gamma=0.5)
     for steps, seen_before in [(4, False), (4, True), (20, True)]:
         yield mean_case(draw, 5, with_revisits(draw, steps), first_visit, seen_before)
+    yield mean_tour(draw, first_visit)
 
 
 def test_mc_sample_mean__first_visit(student, draw):
@@ -141,6 +155,7 @@ def step_size_revisits(draw, first_visit, after):
     yield worked_example(after, V=START, first_visit=first_visit, alpha=0.25, gamma=0.5)
     for steps in (4, 6, 20):
         yield learner_case(draw, 5, with_revisits(draw, steps), first_visit=first_visit)
+    yield learner_tour(draw, first_visit=first_visit)
 
 
 def test_mc_step_size__first_visit(student, draw):
@@ -157,11 +172,13 @@ def test_td_target__terminated(student, draw):
     """Targets in an episode that terminates."""
     student.check([worked_example(7, V=START, t=0, gamma=0.5)])
     student.check(target_case(draw, n, t) for n, t in [(1, 0), (2, 0), (2, 1), (4, 2), (9, 7)])
+    student.check(target_tours(draw, 1))
 
 
 def test_td_target__cut_off(student, draw):
     """Targets in an episode that was cut off."""
     student.check(target_case(draw, n, t, False) for n, t in [(1, 0), (3, 1), (3, 2)])
+    student.check(target_tours(draw, 0, 2))
 
 
 def test_td_zero__no_revisits(student, draw):
@@ -175,12 +192,14 @@ def test_td_zero__revisits(student, draw):
     student.check([worked_example([0, 2.75, 4.125, 0], V=START, alpha=0.25, gamma=0.5)])
     episodes = [through(draw, [1, 1, 0]), *(with_revisits(draw, steps) for steps in (4, 6, 25))]
     student.check((learner_case(draw, 5, episode) for episode in episodes), stepwise=True)
+    student.check([learner_tour(draw)], stepwise=True)
 
 
 def test_td_zero__cut_off(student, draw):
     """Episodes that were cut off."""
-    cases = (learner_case(draw, 5, draw.episode(5, steps, False)) for steps in (1, 2, 5))
+    cases = (learner_case(draw, 5, draw.walk(5, steps, False)) for steps in (1, 2, 5))
     student.check(cases, stepwise=True)
+    student.check((learner_tour(draw, last) for last in (0, 2)), stepwise=True)
 
 
 def test_where_mc_targets_lie__form(student):

@@ -3,7 +3,15 @@
 import math
 
 import numpy as np
-from test_public import STATES, error_case, mini_chain_cases, return_case, td_case
+from test_public import (
+    STATES,
+    error_case,
+    mini_chain_cases,
+    return_case,
+    return_tour,
+    td_case,
+    td_tour,
+)
 
 from rlcheck.cases import Case
 from rlenv import mini_chain_episodes
@@ -15,6 +23,7 @@ def test_n_step_return__inside(student, draw):
     """Returns that end before the episode does."""
     starts = [(t, n) for n in (1, 2, 3, 7, 20) for t in (0, draw.randint(1, 9))]
     student.check(return_case(draw, t + n + draw.randint(1, 4), t, n) for t, n in starts)
+    student.check(return_tour(draw, 1, n) for n in (1, 2))
 
 
 def test_n_step_return__to_the_end(student, draw):
@@ -26,6 +35,7 @@ def test_n_step_return__cut_off(student, draw):
     """Returns in an episode that was cut off."""
     student.check(returns_to_the_end(draw, terminated=False))
     student.check([return_case(draw, 9, 2, 3, terminated=False)])
+    student.check(return_tour(draw, last, 3) for last in (0, 2))
 
 
 def returns_to_the_end(draw, terminated):
@@ -55,12 +65,14 @@ def test_n_step_td__revisits(student, draw):
     """States that are visited more than once."""
     student.check((td_case(draw, draw.randint(5, 12), n) for n in NS), stepwise=True)
     student.check([td_case(draw, 150, 4, n_states=21)], stepwise=True)
+    student.check([td_tour(draw, 1)], stepwise=True)
 
 
 def test_n_step_td__cut_off(student, draw):
     """Episodes that were cut off."""
     cases = (td_case(draw, steps, n, False) for n in NS for steps in (1, draw.randint(3, 10)))
     student.check(cases, stepwise=True)
+    student.check((td_tour(draw, last) for last in (0, 2)), stepwise=True)
 
 
 def test_rms_error__chains(student, draw):

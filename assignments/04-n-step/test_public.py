@@ -33,14 +33,22 @@ def mini_chain_cases():
 
 
 def return_case(draw, steps, t, n, terminated=True):
-    episode = draw.episode(6, steps, terminated)
+    episode = draw.walk(6, steps, terminated)
     return Case(V=draw.values(6), episode=episode, t=t, n=n, gamma=draw.gamma())
 
 
 def td_case(draw, steps, n, terminated=True, n_states=5):
     """With three inner states, any episode of four steps revisits one."""
-    V, episode = draw.values(n_states), draw.episode(n_states, steps, terminated)
+    V, episode = draw.values(n_states), draw.walk(n_states, steps, terminated)
     return Case(V=V, episode=episode, n=n, alpha=draw.alpha(), gamma=draw.gamma())
+
+
+def return_tour(draw, last, n):
+    return Case(**draw.tour(last), t=1, n=n, gamma=draw.gamma())
+
+
+def td_tour(draw, last):
+    return Case(**draw.tour(last), n=2, alpha=draw.alpha(), gamma=draw.gamma())
 
 
 def error_case(draw, terminal):
@@ -53,6 +61,7 @@ def test_n_step_return__inside(student, draw):
     """Returns that end before the episode does."""
     shapes = [(2, 0, 1), (3, 1, 1), (3, 0, 2), (4, 1, 2), (6, 2, 3), (9, 3, 5)]
     student.check(return_case(draw, steps, t, n) for steps, t, n in shapes)
+    student.check(return_tour(draw, 1, n) for n in (1, 2))
 
 
 def test_n_step_return__to_the_end(student, draw):
@@ -78,6 +87,7 @@ def test_n_step_return__cut_off(student, draw):
     )
     shapes = [(1, 0, 1), (2, 0, 2), (2, 1, 3), (4, 1, 2), (4, 2, 4), (3, 1, math.inf)]
     student.check(return_case(draw, steps, t, n, terminated=False) for steps, t, n in shapes)
+    student.check(return_tour(draw, last, 3) for last in (0, 2))
 
 
 def test_n_step_td__mini_chain(student):
@@ -95,12 +105,14 @@ def test_n_step_td__revisits(student, draw):
     """States that are visited more than once."""
     shapes = [(4, 1), (4, 2), (5, 2), (6, 3), (5, math.inf), (30, 4)]
     student.check((td_case(draw, steps, n) for steps, n in shapes), stepwise=True)
+    student.check([td_tour(draw, 1)], stepwise=True)
 
 
 def test_n_step_td__cut_off(student, draw):
     """Episodes that were cut off."""
     shapes = [(1, 1), (1, 2), (3, 2), (4, 3), (4, math.inf)]
     student.check((td_case(draw, steps, n, False) for steps, n in shapes), stepwise=True)
+    student.check((td_tour(draw, last) for last in (0, 2)), stepwise=True)
 
 
 def test_rms_error__chains(student, draw):

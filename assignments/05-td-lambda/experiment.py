@@ -108,10 +108,10 @@ def kinds_of_trace(lab: Lab) -> Figure:
     return _errors(lab, "TD(0.9) with each kind of trace", learners, lab.size(10, 100))
 
 
-def random_walk(lab: Lab) -> Figure:
-    """The random walk. In the chain the left end pays −1 instead."""
-    figure, (ax,) = plots.panels("The random walk", size=(6.5, 1.7))
-    plots.walk_diagram(ax, rlenv.random_walk())
+def chain(lab: Lab) -> Figure:
+    """The mini 5-chain. In the random walk the left end pays 0 instead."""
+    figure, (ax,) = plots.panels("The mini 5-chain", size=(6.5, 1.7))
+    plots.walk_diagram(ax, rlenv.chain(5))
     return figure
 
 
@@ -170,7 +170,7 @@ FIGURES = [
     error_against_alpha,
     kinds_of_trace,
 ]
-DIAGRAMS = [random_walk, lambda_backup]
+DIAGRAMS = [chain, lambda_backup]
 
 if __name__ == "__main__":
     sys.exit(main("td_lambda", FIGURES, DIAGRAMS))

@@ -4,11 +4,14 @@ from test_public import (
     STATES,
     all_but_the_last,
     learner_case,
+    learner_tour,
     no_revisit_case,
     return_case,
+    return_tour,
     some_lam,
     the_last,
     trace_case,
+    traces_at_the_ends,
 )
 
 from rlcheck.cases import Case
@@ -37,6 +40,7 @@ def test_lambda_return__from_the_start(student, draw):
     """Returns from t = 0."""
     student.check(return_case(draw, steps, 0) for steps in (1, 2, draw.randint(3, 9)))
     student.check([long_return_case(draw, 0)])
+    student.check([return_tour(draw, 1)])
 
 
 def test_lambda_return__later(student, draw):
@@ -48,7 +52,7 @@ def test_lambda_return__later(student, draw):
 
 def long_return_case(draw, t):
     """γλ is so near 1 that the last of 60 steps still counts."""
-    V, episode = draw.values(6), draw.episode(6, t + 60)
+    V, episode = draw.values(6), draw.walk(6, t + 60)
     return Case(V=V, episode=episode, t=t, lam=draw.number(0.9, 0.99), gamma=1.0)
 
 
@@ -63,6 +67,7 @@ def test_lambda_return__cut_off(student, draw):
     starts = [(t, left) for left in (1, 2, 5) for t in (0, draw.randint(1, 6))]
     student.check(return_case(draw, t + left, t, terminated=False) for t, left in starts)
     student.check(return_case(draw, 4, 1, False, lam) for lam in (0.0, 1.0))
+    student.check(return_tour(draw, last) for last in (0, 2))
 
 
 def no_revisits(draw):
@@ -71,11 +76,12 @@ def no_revisits(draw):
 
 def revisits(draw, longest):
     cases = [learner_case(draw, draw.randint(5, 9), lam=lam) for lam in (None, None, 0.0, 1.0)]
-    return [*cases, learner_case(draw, longest, n_states=12)]
+    return [*cases, learner_case(draw, longest, n_states=12), learner_tour(draw, 1)]
 
 
 def cut_off(draw):
-    return [learner_case(draw, steps, False) for steps in (1, 2, 5, draw.randint(6, 9))]
+    cases = [learner_case(draw, steps, False) for steps in (1, 2, 5, draw.randint(6, 9))]
+    return [*cases, learner_tour(draw, 0), learner_tour(draw, 2)]
 
 
 def test_forward_td_lambda__no_revisits(student, draw):
@@ -101,11 +107,13 @@ def test_eligibility_update__first_visit(student, draw):
 def test_eligibility_update__accumulating(student, draw):
     """A second visit, with accumulating traces."""
     student.check(second_visits(draw, replacing=False))
+    student.check(traces_at_the_ends(draw, replacing=False))
 
 
 def test_eligibility_update__replacing(student, draw):
     """A second visit, with replacing traces."""
     student.check(second_visits(draw, replacing=True))
+    student.check(traces_at_the_ends(draw, replacing=True))
 
 
 def second_visits(draw, replacing):

@@ -46,7 +46,7 @@ def the_last(weights, case):
 
 
 def return_case(draw, steps, t, terminated=True, lam=None):
-    V, episode = draw.values(6), draw.episode(6, steps, terminated)
+    V, episode = draw.values(6), draw.walk(6, steps, terminated)
     lam = some_lam(draw) if lam is None else lam
     return Case(V=V, episode=episode, t=t, lam=lam, gamma=draw.gamma())
 
@@ -61,13 +61,28 @@ def trace_case(draw, n_states, replacing, before, lam=None):
 
 def learner_case(draw, steps, terminated=True, lam=None, n_states=5):
     """With three inner states, any episode of four steps revisits one."""
-    return _learning(draw, n_states, draw.episode(n_states, steps, terminated), lam)
+    return _learning(draw, n_states, draw.walk(n_states, steps, terminated), lam)
 
 
 def no_revisit_case(draw, steps):
     states = [*draw.sample(range(1, steps + 2), steps), draw.choice([0, steps + 2])]
     episode = Episode(states, [0] * steps, draw.numbers(steps).tolist())
     return _learning(draw, steps + 3, episode, None)
+
+
+def return_tour(draw, last):
+    return Case(**draw.tour(last), t=0, lam=some_lam(draw), gamma=draw.gamma())
+
+
+def learner_tour(draw, last):
+    return Case(**draw.tour(last), lam=some_lam(draw), alpha=draw.alpha(), gamma=draw.gamma())
+
+
+def traces_at_the_ends(draw, replacing):
+    """The first and the last state have traces too, where they are not terminal."""
+    for state in (0, 2):
+        E, lam = draw.numbers(3, 0.1, 3), some_lam(draw)
+        yield Case(E=E, state=state, lam=lam, gamma=draw.gamma(), replacing=replacing)
 
 
 def _learning(draw, n_states, episode, lam):
@@ -95,6 +110,7 @@ def test_lambda_weights__whole(student):
 def test_lambda_return__from_the_start(student, draw):
     """Returns from t = 0."""
     student.check([worked_example(10, t=0), *(return_case(draw, n, 0) for n in (1, 2, 3, 5))])
+    student.check([return_tour(draw, 1)])
 
 
 def test_lambda_return__later(student, draw):
@@ -113,6 +129,7 @@ def test_lambda_return__cut_off(student, draw):
     """Returns in an episode that was cut off."""
     shapes = [(1, 0), (2, 0), (3, 2), (4, 1)]
     student.check(return_case(draw, steps, t, terminated=False) for steps, t in shapes)
+    student.check(return_tour(draw, last) for last in (0, 2))
 
 
 def test_forward_td_lambda__no_revisits(student, draw):
@@ -125,11 +142,13 @@ def test_forward_td_lambda__revisits(student, draw):
     student.check([worked_example([0, 21, 12, 0], alpha=0.5)])
     student.check(learner_case(draw, steps) for steps in (4, 5, 12))
     student.check(learner_case(draw, 4, lam=lam) for lam in (0.0, 1.0))
+    student.check([learner_tour(draw, 1)])
 
 
 def test_forward_td_lambda__cut_off(student, draw):
     """Episodes that were cut off."""
     student.check(learner_case(draw, steps, terminated=False) for steps in (1, 2, 4))
+    student.check([learner_tour(draw, 0), learner_tour(draw, 2)])
 
 
 def test_eligibility_update__first_visit(student, draw):
@@ -144,12 +163,14 @@ def test_eligibility_update__accumulating(student, draw):
     student.check([Case(title, expected=after, E=E, state=1, lam=0.5, gamma=0.5, replacing=False)])
     student.check(trace_case(draw, 5, False, before) for before in (0.4, 1, 2.5))
     student.check(trace_case(draw, 4, False, 1, lam) for lam in (0.0, 1.0))
+    student.check(traces_at_the_ends(draw, replacing=False))
 
 
 def test_eligibility_update__replacing(student, draw):
     """A second visit, with replacing traces."""
     student.check(trace_case(draw, 5, True, before) for before in (0.4, 1))
     student.check(trace_case(draw, 4, True, before, lam) for before, lam in [(1, 0.0), (2.5, 1.0)])
+    student.check(traces_at_the_ends(draw, replacing=True))
 
 
 def test_td_lambda__mini_chain(student):
@@ -167,11 +188,13 @@ def test_td_lambda__revisits(student, draw):
     student.check([worked_example([0, 22.7421875, 11.46875, 0], alpha=0.5)])
     student.check((learner_case(draw, steps) for steps in (4, 5, 25)), stepwise=True)
     student.check((learner_case(draw, 4, lam=lam) for lam in (0.0, 1.0)), stepwise=True)
+    student.check([learner_tour(draw, 1)], stepwise=True)
 
 
 def test_td_lambda__cut_off(student, draw):
     """Episodes that were cut off."""
     student.check((learner_case(draw, steps, False) for steps in (1, 2, 4)), stepwise=True)
+    student.check([learner_tour(draw, 0), learner_tour(draw, 2)], stepwise=True)
 
 
 def test_replacing_td_lambda__no_revisits(student, draw):
@@ -184,11 +207,13 @@ def test_replacing_td_lambda__revisits(student, draw):
     student.check([worked_example([0, 22.125, 11.46875, 0], alpha=0.5)])
     student.check((learner_case(draw, steps) for steps in (4, 5, 25)), stepwise=True)
     student.check((learner_case(draw, 4, lam=lam) for lam in (0.0, 1.0)), stepwise=True)
+    student.check([learner_tour(draw, 1)], stepwise=True)
 
 
 def test_replacing_td_lambda__cut_off(student, draw):
     """Episodes that were cut off, with states visited more than once."""
     student.check((learner_case(draw, steps, False) for steps in (1, 4, 6)), stepwise=True)
+    student.check([learner_tour(draw, 0), learner_tour(draw, 2)], stepwise=True)
 
 
 def test_gap_between_the_views__form(student):

@@ -53,8 +53,8 @@ def epsilon_greedy_probabilities(q: Table, epsilon: float) -> Table:
 def linear_decay(start: float, end: float, decay_steps: int, t: int) -> float:
     """A decaying ε at step t = 0, 1, 2, ...
 
-    It is `start` at t = 0, moves in a straight line to `end` at t = decay_steps >= 1, and stays
-    there.
+    It is `start` at t = 0, falls in a straight line to `end` at t = decay_steps >= 1, and stays
+    there. You may assume that start >= end.
     """
     progress = min(t / decay_steps, 1)
     return start + progress * (end - start)

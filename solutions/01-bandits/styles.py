@@ -6,6 +6,8 @@ import random
 
 import numpy as np
 
+from rlenv.reference import greedy_action, random_action
+
 
 def incremental_mean__from_the_total(mean, count, reward):
     return (mean * (count - 1) + reward) / count
@@ -59,6 +61,14 @@ def epsilon_greedy_action__others_at_a_lower_rate(q, epsilon, rng):
     return random.choice(others) if random.random() < epsilon * len(others) / len(q) else best
 
 
+def epsilon_greedy_action__own_draw(q, epsilon, rng):
+    return rng.integers(len(q)) if rng.random() < epsilon else greedy_action(q)
+
+
+def epsilon_greedy_action__own_maximum(q, epsilon, rng):
+    return random_action(q, rng) if rng.random() < epsilon else np.argmax(q)
+
+
 def linear_decay__interpolated(start, end, decay_steps, t):
     return np.interp(t, [0, decay_steps], [start, end])
 
@@ -91,6 +101,10 @@ def cumulative_regret__accumulated(true_values, actions):
 
 def cumulative_regret__best_total_less_own(true_values, actions):
     return np.arange(1, len(actions) + 1) * true_values.max() - true_values[actions].cumsum()
+
+
+def cumulative_regret__against_the_greedy_arm(true_values, actions):
+    return np.cumsum(true_values[greedy_action(true_values)] - true_values[actions])
 
 
 def softmax_probabilities__log_sum_exp(q, temperature):

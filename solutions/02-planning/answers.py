@@ -44,8 +44,8 @@ def are_state_values_enough() -> str:
     """An agent is given the optimal state values of the slippery walk, and nothing else.
 
     Can it act optimally? Would "head for the neighbour with the highest value" work, if it knew
-    the way? What changes if it is given the optimal action values instead? Use your figures.
-    Return four to six sentences, in triple quotes.
+    which action leads towards which neighbour? What changes if it is given the optimal action
+    values instead? Use your figures. Return four to six sentences, in triple quotes.
     """
     return """
     It cannot: the ordinary and the crossed walk have the same optimal state values and opposite

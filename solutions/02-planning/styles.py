@@ -105,6 +105,14 @@ def policy_iteration__recursive_on_values(env, gamma, theta):
     return improve(policy_evaluation(env, uniform_policy(env), gamma, theta))
 
 
+def policy_iteration__own_greedy_step(env, gamma, theta):
+    pi, old = uniform_policy(env), None
+    while not np.array_equal(pi, old):
+        V = policy_evaluation(env, pi, gamma, theta)
+        old, pi = pi, policy_improvement__first_best(env, V, gamma)
+    return pi
+
+
 def value_iteration__in_place_backwards_on_a_list(env, gamma, theta):
     V = [0] * env.n_states
     while True:

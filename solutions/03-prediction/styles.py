@@ -69,6 +69,38 @@ def mc_sample_mean__return_by_return(V, counts, episode, first_visit, gamma):
     return V, counts
 
 
+def mc_sample_mean__own_visits(V, counts, episode, first_visit, gamma):
+    for t, G in enumerate(all_returns(episode, gamma)):
+        state = episode.states[t]
+        if not first_visit or state not in episode.states[:t]:
+            counts[state] += 1
+            V[state] += (G - V[state]) / counts[state]
+    return V, counts
+
+
+def mc_sample_mean__own_visits_return_by_return(V, counts, episode, first_visit, gamma):
+    for t, state in enumerate(episode.states[:-1]):
+        if not first_visit or episode.states.index(state) == t:
+            counts[state] += 1
+            V[state] += (discounted_return(episode, t, gamma) - V[state]) / counts[state]
+    return V, counts
+
+
+def mc_sample_mean__own_returns(V, counts, episode, first_visit, gamma):
+    for t in visit_times(episode, first_visit):
+        state, G = episode.states[t], discounted_return__vectorised(episode, t, gamma)
+        counts[state] += 1
+        V[state] += (G - V[state]) / counts[state]
+    return V, counts
+
+
+def mc_step_size__own_returns(V, episode, first_visit, alpha, gamma):
+    for t in visit_times(episode, first_visit):
+        state, G = episode.states[t], discounted_return__vectorised(episode, t, gamma)
+        V[state] += alpha * (G - V[state])
+    return V
+
+
 def mc_step_size__return_by_return(V, episode, first_visit, alpha, gamma):
     for t in visit_times(episode, first_visit):
         V[episode.states[t]] += alpha * (
@@ -112,3 +144,9 @@ def td_zero__new_table_each_step(V, episode, alpha, gamma):
     for t, state in enumerate(episode.states[:-1]):
         V = V + alpha * (td_target(V, episode, t, gamma) - V[state]) * np.eye(len(V))[state]
     return V.tolist()
+
+
+def td_zero__a_step_for_each_action(V, episode, alpha, gamma):
+    for t in range(len(episode.actions)):
+        V[episode.states[t]] += alpha * (td_target(V, episode, t, gamma) - V[episode.states[t]])
+    return V

@@ -31,7 +31,8 @@ def n_step_return__backwards_with_an_explicit_end(V, episode, t, n, gamma):
 
 def n_step_td__copy_as_a_list(V, episode, n, alpha, gamma):
     values = list(V)
-    for t, state in enumerate(episode.states[:-1]):
+    for t in range(len(episode.actions)):
+        state = episode.states[t]
         target = n_step_return(np.array(values), episode, t, n, gamma)
         values[state] = (1 - alpha) * values[state] + alpha * target
     return values

@@ -46,6 +46,14 @@ def forward_td_lambda__frozen_copy(V, episode, lam, alpha, gamma):
     return new
 
 
+def forward_td_lambda__from_the_weights(V, episode, lam, alpha, gamma):
+    new = V.copy()
+    for t in range(len(episode.actions)):
+        G = lambda_return__each_return_afresh(V, episode, t, lam, gamma)
+        new[episode.states[t]] += alpha * (G - V[episode.states[t]])
+    return new
+
+
 def forward_td_lambda__offline_traces(V, episode, lam, alpha, gamma):
     E, total = np.zeros(len(V)), np.zeros(len(V))
     for t, reward in enumerate(episode.rewards):

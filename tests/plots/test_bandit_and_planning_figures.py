@@ -53,6 +53,23 @@ def test_one_run_at_a_time_agrees_with_one_array(strategy):
     assert one[-1] == pytest.approx(other[-1], rel=0.25)
 
 
+def test_a_strategy_keeps_its_pen_and_shares_it_with_no_other():
+    pens = {
+        (line.get_label().split(", ")[0], "0.01" in line.get_label(), line.get_c(), line.get_ls())
+        for name in ("regret_on_the_walk", "ten_armed_testbed", "ways_to_explore")
+        for ax in drawn("01-bandits", name, bandits, broadcasts=True)
+        for line in ax.lines
+        if "best arm" not in line.get_label()
+    }
+    assert len(pens) == len({each[:2] for each in pens}) == len({each[2:] for each in pens}) == 9
+
+
+def test_the_tables_of_the_walks_show_the_terminal_zeros():
+    for ax in drawn("02-planning", "crossed_controls", planning):
+        last_column = [ax.tables[0][row, 9].get_text().get_text() for row in range(4)]
+        assert last_column == ["right end", "0", "0", "0"]
+
+
 def test_the_routes_on_the_grids_take_13_and_15_steps():
     axes = drawn("02-planning", "gridworlds", planning)
     assert [len(lines(ax)["A greedy route"]) - 1 for ax in axes] == [13, 15]
