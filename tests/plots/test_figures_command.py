@@ -26,6 +26,7 @@ def figures(tmp_path, monkeypatch):
     files = {
         "course.toml": "",
         "assignments/01-small/assignment.toml": settings,
+        "assignments/01-small/README.md": "# Small\n",
         "assignments/01-small/experiment.py": EXPERIMENT,
         "assignments/02-no-pictures/assignment.toml": settings,
         "solutions/01-small/data.py": "def data():\n    return {'x': 1}\n",
