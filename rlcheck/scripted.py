@@ -1,7 +1,8 @@
 """An environment, an action chooser, a coin and an error function that follow a script.
 
 The chooser and the coin depend only on the values they are shown and on how many steps the
-environment has taken. So no result depends on how often a learner calls them.
+environment has taken. So no result depends on how often a learner calls them. `AlternatingCoin`
+is the exception.
 """
 
 import operator
@@ -84,6 +85,22 @@ class ScriptedCoin:
 
     def __call__(self) -> bool:
         return self.script[len(self.env.taken)]
+
+
+@dataclass
+class AlternatingCoin:
+    """`flip()`: `first`, and then the other side on every call.
+
+    It shows whether a step relies on two flips agreeing. A spare flip changes which sides a learner
+    sees, so a fair test accepts the result of any sequence of sides.
+    """
+
+    first: bool
+    _flips: int = field(default=0, init=False, repr=False)
+
+    def __call__(self) -> bool:
+        self._flips += 1
+        return self.first == (self._flips % 2 == 1)
 
 
 @dataclass

@@ -68,16 +68,18 @@ def fixed_epsilon(lab: Lab) -> Figure:
     """
     env, runs = rlenv.slippery_walk(), lab.size(5, 20)
     inner = ~env.terminal
-    tables = {}
-    for epsilon in lab.track((0.2, 0.5, 1.0)):
+    states, q_star = np.array(env.state_names)[inner], np.array(lab.data["q_star"])[inner]
+    title = f"Where SARSA settles ({runs} runs)"
+    figure, axes = plots.panels(title, 3, size=(4.3, 5), share_y=True)
+    for ax, epsilon in zip(axes, lab.track((0.2, 0.5, 1.0)), strict=True):
         late = [_walk(lab, lab.code.sarsa, epsilon)[-1000:] for _ in range(runs)]
-        tables[f"ε = {epsilon:g}"] = np.mean(late, axis=(0, 1))
-    tables["q*"] = np.array(lab.data["q_star"])
-    figure, axes = plots.panels(f"Where SARSA settles ({runs} runs)", 2, share_y=True)
-    states = np.array(env.state_names)[inner]
-    for action, (ax, name) in enumerate(zip(axes, env.action_names, strict=True)):
-        lines = {label: Q[inner, action] for label, Q in tables.items()}
-        plots.curves(ax, lines, "State", f"Q(state, {name})", x=states, marker="o", title=name)
+        lines = dict(zip(env.action_names, np.mean(late, axis=(0, 1))[inner].T, strict=True))
+        for name, values, dashes in zip(lines, q_star.T, [(2, 2), (6, 3)], strict=True):
+            ax.plot(states, values, "k", linewidth=1, dashes=dashes, label=f"q*, {name}")
+        panel = f"ε = {epsilon:g}"
+        plots.curves(ax, lines, "State", "Q(state, action)", x=states, marker="o", title=panel)
+    for ax in axes[:-1]:
+        ax.get_legend().remove()
     return figure
 
 

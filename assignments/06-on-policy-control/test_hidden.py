@@ -8,6 +8,7 @@ from test_public import (
     fixed_actions,
     learner_case,
     loop_case,
+    one_narrow_state,
     return_case,
     schedule_cases,
     self_loop,
@@ -123,7 +124,8 @@ def test_sarsa__cut_off(student, draw):
 
 def test_sarsa__legal_actions(student, draw):
     """States with fewer legal actions than the table has columns."""
-    plays = [few_actions(draw, steps) for steps in (1, 1, 2, 2, 3, 4, 7, 15)]
+    plays = [few_actions(draw, steps) for steps in (1, 2, 3, 4, 7, 15)]
+    plays += [one_narrow_state(draw, state) for state in (1, 2)]
     student.check((learner_case(draw, play) for play in plays), stepwise=True)
 
 
@@ -186,6 +188,7 @@ def test_n_step_control__legal_actions(student, draw):
     """States with fewer legal actions than the table has columns."""
     cases = (loop_case(draw, few_actions(draw, draw.randint(2, 9)), n) for n in NS)
     student.check(cases, stepwise=True)
+    student.check(loop_case(draw, one_narrow_state(draw, state), 2) for state in (1, 2))
 
 
 def test_n_step_sarsa__updates(student, draw):

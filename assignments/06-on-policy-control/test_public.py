@@ -40,6 +40,15 @@ def few_actions(draw, steps, terminated=True):
     return {"env": env, "Q": Q, "choose_action": draw.chooser(env, greedy=0.8)}
 
 
+def one_narrow_state(draw, narrow):
+    """Greedy steps in the states 1 and 2. Only `narrow` has a spare column, which holds 9."""
+    n_legal = [3 - (state == narrow) for state in range(4)]
+    env = ScriptedEnv([1, 2, 3], draw.numbers(2).tolist(), True, 4, 3, n_legal)
+    Q = draw.action_values(4, 3)
+    Q[narrow, 2] = 9
+    return {"env": env, "Q": Q, "choose_action": draw.chooser(env, greedy=1)}
+
+
 def self_loop(draw, steps, n_actions=2):
     """Greedy steps that stay in one state, and cost so much that updates change its best action."""
     rewards = draw.numbers(steps, -30, -20).tolist()
@@ -172,6 +181,7 @@ def test_sarsa__cut_off(student, draw):
 def test_sarsa__legal_actions(student, draw):
     """States with fewer legal actions than the table has columns."""
     plays = [few_actions(draw, steps) for steps in (1, 2, 3, 6)]
+    plays += [one_narrow_state(draw, state) for state in (1, 2)]
     student.check((learner_case(draw, play) for play in plays), stepwise=True)
 
 
@@ -229,6 +239,7 @@ def test_n_step_control__legal_actions(student, draw):
     """States with fewer legal actions than the table has columns."""
     shapes = [(1, 1), (2, 1), (3, 2), (6, 3)]
     student.check((loop_case(draw, few_actions(draw, T), n) for T, n in shapes), stepwise=True)
+    student.check(loop_case(draw, one_narrow_state(draw, state), 1) for state in (1, 2))
 
 
 def test_n_step_sarsa__updates(student, draw):

@@ -34,7 +34,7 @@ def four_learners(lab: Lab) -> Figure:
     labels = [f"Q({env.state_names[state]}, right)" for state in shown]
     for ax, (name, values) in zip(axes, estimates.items(), strict=True):
         by_episode = np.repeat(values, every, axis=0)
-        plots.running_estimates(ax, by_episode, lab.data["q_star"], labels, title=name)
+        plots.running_estimates(ax, by_episode, lab.data["q_star"], labels, truth="q*", title=name)
     return figure
 
 

@@ -2,6 +2,7 @@
 
 from test_public import (
     both_tables,
+    check_one_flip,
     double_case,
     expected_case,
     few_actions,
@@ -146,6 +147,12 @@ def test_double_q_learning__a_flip_for_each_step(student, draw):
     shapes = [(draw.choices(range(1, 6), k=count), side) for count in (2, 5) for side in SIDES]
     cases = (turning_coin_case(draw, stretches, side) for stretches, side in shapes)
     student.check(cases, view=both_tables, stepwise=True)
+
+
+def test_double_q_learning__one_flip_for_both_roles(student, reference, draw):
+    """One flip decides both roles, with a coin that turns on every call."""
+    for first in SIDES:
+        check_one_flip(student, reference, draw, first)
 
 
 def test_double_q_learning__acting(student, draw):

@@ -1,9 +1,12 @@
 """The public tests. Run them with `pytest`."""
 
+from itertools import product
+
 import numpy as np
 
 from rlcheck.cases import Case
-from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv
+from rlcheck.compare import first_difference
+from rlcheck.scripted import AlternatingCoin, ScriptedChooser, ScriptedCoin, ScriptedEnv
 
 EXAMPLE = "the handout's worked example"
 
@@ -107,6 +110,26 @@ def target_case(draw, **arguments):
 def both_tables(tables, case):
     Q1, Q2 = tables
     return {"Q1": Q1, "Q2": Q2}
+
+
+def check_one_flip(student, reference, draw, first):
+    """Two steps with a coin that turns on every call. Any side may decide each step."""
+    env = ScriptedEnv([1, 2, 0], draw.numbers(2).tolist(), True, 4, 3, [3] * 4)
+    Q1, Q2 = draw.action_values(4, 3), draw.action_values(4, 3)
+    Q1[2, 0], Q2[2, 1] = draw.number(4, 5), draw.number(6, 7)  # they disagree on a*
+    play = {"env": env, "Q1": Q1, "Q2": Q2, "choose_action": draw.chooser(env, greedy=0)}
+    case = learner_case(draw, play, flip=AlternatingCoin(first))
+    # The solution flips after each step, so it never sees a script's first side.
+    scripts = product([first], [first, not first], [not first, first])
+    coins = [{"flip": ScriptedCoin(env, script)} for script in scripts]
+    allowed = [reference.double_q_learning(**(case.arguments | coin)) for coin in coins]
+
+    def any_sides(tables, case):
+        """Yours fits no choice of one side for each step. With one flip a step:"""
+        fits = any(first_difference(each, tables) is None for each in allowed)
+        return both_tables(allowed[0] if fits else tables, case)
+
+    student.check([case], view=any_sides)
 
 
 def ties_evened(probabilities, case):
@@ -243,6 +266,12 @@ def test_double_q_learning__a_flip_for_each_step(student, draw):
     shapes = [([1, 1], True), ([1, 2], False), ([3, 4, 3], True)]
     cases = (turning_coin_case(draw, stretches, side) for stretches, side in shapes)
     student.check(cases, view=both_tables, stepwise=True)
+
+
+def test_double_q_learning__one_flip_for_both_roles(student, reference, draw):
+    """One flip decides both roles, with a coin that turns on every call."""
+    for first in (True, False):
+        check_one_flip(student, reference, draw, first)
 
 
 def test_double_q_learning__acting(student, draw):

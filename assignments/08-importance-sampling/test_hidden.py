@@ -12,6 +12,7 @@ from test_public import (
     cases,
     extreme_policies,
     live,
+    one_narrow_state,
     ratio_case,
     recorded,
     samples,
@@ -130,6 +131,7 @@ def test_n_step_control__choosing(student, draw):
     """Actions are chosen among the legal ones, and before the update."""
     limited = [live(draw, 8, 3, False, legal, 1) for legal in (FEWER_ACTIONS, (3, 2, 3))]
     check_live(student, LOOP, [souring(draw, 7, 1), souring(draw, 9, 3), *limited])
+    check_live(student, LOOP, [one_narrow_state(draw, state) for state in (1, 2)])
 
 
 def test_n_step_off_policy_sarsa__episodes(student, draw):

@@ -113,6 +113,13 @@ def souring(draw, steps, n):
     return values | {"Q": draw.action_values(3, 2, -0.4, -0.1), "alpha": draw.number(0.3, 0.4)}
 
 
+def one_narrow_state(draw, narrow):
+    """Greedy steps in the states 1 and 2, of which only `narrow` has a spare column."""
+    values = live(draw, 2, 1, n_legal=[3 - (state == narrow) for state in range(4)], greedy=1)
+    values["env"].states = [1, 2, 3]
+    return values
+
+
 def extreme_policies(draw, steps, n):
     """A π that never takes action 0, and then π = b."""
     never, same = live(draw, steps, n, greedy=0), live(draw, steps, n)
@@ -216,6 +223,7 @@ def test_n_step_control__choosing(student, draw):
     """Actions are chosen among the legal ones, and before the update."""
     limited = [live(draw, 5, 2, n_legal=legal, greedy=1) for legal in [(3, 2, 3), (3, 1, 2, 3, 3)]]
     values = [souring(draw, 3, 1), souring(draw, 6, 2), *limited]
+    values += [one_narrow_state(draw, state) for state in (1, 2)]
     student.check((case(LOOP, each) for each in values), stepwise=True)
 
 

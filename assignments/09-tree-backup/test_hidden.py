@@ -16,6 +16,7 @@ from test_public import (
     check_live,
     greedy,
     live,
+    one_narrow_state,
     recorded,
     souring,
     tied,
@@ -94,6 +95,7 @@ def test_n_step_control__choosing(student, draw):
     """Actions are chosen among the legal ones, and before the update."""
     limited = [live(draw, 8, 3, False, legal, 1) for legal in (FEWER, [3, 2, 3])]
     check_live(student, LOOP, [souring(draw, 7, 1), souring(draw, 9, 3), *limited])
+    check_live(student, LOOP, [one_narrow_state(draw, state) for state in (1, 2)])
 
 
 def test_n_step_q_learning__episodes(student, draw):

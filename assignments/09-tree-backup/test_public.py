@@ -124,6 +124,13 @@ def souring(draw, steps, n):
     return values | {"Q": draw.action_values(3, 2, -0.4, -0.1), "alpha": draw.number(0.3, 0.4)}
 
 
+def one_narrow_state(draw, narrow):
+    """Greedy steps in the states 1 and 2, of which only `narrow` has a spare column."""
+    values = live(draw, 2, 1, n_legal=[3 - (state == narrow) for state in range(4)], greedy=1)
+    values["env"].states = [1, 2, 3]
+    return values
+
+
 def check_live(student, names, values):
     student.check((case(names, each) for each in values), stepwise=True)
 
@@ -182,6 +189,7 @@ def test_n_step_control__choosing(student, draw):
     """Actions are chosen among the legal ones, and before the update."""
     limited = [live(draw, 5, 2, n_legal=legal, greedy=1) for legal in ([3, 2, 3], FEWER)]
     check_live(student, LOOP, [souring(draw, 3, 1), souring(draw, 6, 2), *limited])
+    check_live(student, LOOP, [one_narrow_state(draw, state) for state in (1, 2)])
 
 
 def test_n_step_q_learning__episodes(student, draw):

@@ -20,7 +20,7 @@ def n_step_q_learning_return(
     The maximum is over the legal actions 0, ..., n_legal[S_h] - 1. S_k is episode.states[k] and
     R_{k+1} is episode.rewards[k]. n is a positive integer or math.inf. A terminal state is worth 0,
     and Q holds 0 for it. A cut-off episode bootstraps from its last state, discounted by the steps
-    actually taken.
+    actually taken. Do not change Q.
     """
     raise NotImplementedError("n_step_q_learning_return")
 
@@ -33,7 +33,7 @@ def n_step_q_learning_error(
     G is the n-step Q-learning return from step t. ρ is the product of π(A_k|S_k) / b(A_k|S_k) over
     k = t + 1, ..., min(t + n - 1, T - 1), and 1 if there is no such k. π is greedy in Q: it gives
     probability 1 to the best of the legal actions 0, ..., n_legal[s] - 1, which on a tie is the one
-    with the lowest index. b[s, a] is the behaviour policy.
+    with the lowest index. b[s, a] is the behaviour policy. Do not change Q.
     """
     raise NotImplementedError("n_step_q_learning_error")
 
@@ -87,7 +87,7 @@ def tree_backup_return(
 
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
     positive integer or math.inf. A terminal state is worth 0, and Q holds 0 for it. The last state
-    of a cut-off episode keeps its values.
+    of a cut-off episode keeps its values. Do not change Q, not even through a row such as Q[s].
     """
     raise NotImplementedError("tree_backup_return")
 

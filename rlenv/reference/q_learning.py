@@ -5,7 +5,10 @@ from rlenv.reference.bandits import epsilon_greedy_probabilities
 
 
 def q_learning_target(reward: float, next_q: Table, gamma: float) -> float:
-    """R + γ max_a Q(S', a), where next_q holds Q(S', a) for the legal actions of S'."""
+    """R + γ max_a Q(S', a), where next_q holds Q(S', a) for the legal actions of S'.
+
+    Do not change next_q: a learner passes a row of its table Q.
+    """
     best: float = next_q[next_q.argmax()]
     return reward + gamma * best
 
@@ -35,7 +38,8 @@ def q_learning(env: Env, Q: Table, choose_action: Chooser, alpha: float, gamma: 
 def expected_sarsa_target(reward: float, next_q: Table, epsilon: float, gamma: float) -> float:
     """R + γ Σ_a π(a|S') Q(S', a), where π is ε-greedy in next_q.
 
-    next_q holds Q(S', a) for the legal actions of S', and exploration covers all of them.
+    next_q holds Q(S', a) for the legal actions of S', and exploration covers all of them. Do not
+    change it: a learner passes a row of its table Q.
     """
     expected = float(epsilon_greedy_probabilities(next_q, epsilon) @ next_q)
     return reward + gamma * expected
@@ -68,7 +72,8 @@ def double_q_target(reward: float, select_q: Table, evaluate_q: Table, gamma: fl
     """R + γ evaluate_q[a*], where a* is the action with the highest select_q.
 
     Both arrays hold values for the legal actions of the next state. If several actions tie in
-    select_q, a* is the one with the lowest index.
+    select_q, a* is the one with the lowest index. Do not change the arrays: a learner passes rows
+    of its tables.
     """
     value: float = evaluate_q[select_q.argmax()]
     return reward + gamma * value
@@ -79,8 +84,9 @@ def double_q_learning(
 ) -> tuple[Table, Table]:
     """Play one episode, learning by double Q-learning after every step. Return (Q1, Q2).
 
-    Play as in `q_learning`, but show choose_action the sum Q1 + Q2 for the state's legal actions.
-    At each step, flip() decides which table learns. If it returns True:
+    Play as in `q_learning`, but show choose_action the sum or the mean of Q1 and Q2 for the state's
+    legal actions. Call flip() once a step, and use that result for both roles: which table learns,
+    and which values a*. If it returns True:
 
         a* = argmax_a Q1(S_{t+1}, a),    over the legal actions, the lowest index on a tie
         Q1(S_t, A_t) <- Q1(S_t, A_t) + α (R_{t+1} + γ Q2(S_{t+1}, a*) - Q1(S_t, A_t))

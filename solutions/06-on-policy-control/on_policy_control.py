@@ -24,7 +24,7 @@ def exponential_decay(start: float, end: float, decay_steps: int, t: int) -> flo
     """A decaying α or ε for episode t = 0, 1, 2, ...
 
     It is `start` at t = 0, is multiplied by the same factor each episode until it reaches `end` at
-    t = decay_steps >= 1, and stays there. `start` and `end` are both above 0.
+    t = decay_steps >= 1, and stays there. 0 < end <= start.
     """
     progress = min(t / decay_steps, 1)
     factor: float = (end / start) ** progress
@@ -54,13 +54,14 @@ def mc_control(env: Env, Q: Table, choose_action: Chooser, alpha: float, gamma: 
 
     Call env.reset() once, which returns (state, info). In state s, take the action
     choose_action(Q[s, :env.n_legal[s]]) with env.step(action), which returns (next_state, reward,
-    terminated, truncated, info), until terminated or truncated. Only then, for the first time t at
+    terminated, truncated, info), until the episode is over. Only then, for the first time t at
     which each pair (state, action) was taken:
 
         Q(S_t, A_t) <- Q(S_t, A_t) + α (G_t - Q(S_t, A_t))
         G_t = R_{t+1} + γ R_{t+2} + ... + γ^(T-t-1) R_T
 
-    Monte Carlo needs whole episodes, so every tested one terminates. You may change Q in place.
+    Monte Carlo needs whole episodes, so every tested one terminates, and what you do when
+    `truncated` is True is not graded. You may change Q in place.
     """
     steps = []
     state, _ = env.reset()
@@ -111,6 +112,7 @@ def n_step_sarsa_return(Q: Table, episode: Episode, t: int, n: float, gamma: flo
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
     positive integer or math.inf. A terminated episode has no A_T, and its last state is worth 0.
     A cut-off one (episode.terminated is False) holds A_T and bootstraps from Q(S_T, A_T).
+    Do not change Q.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0

@@ -8,6 +8,7 @@ from collections import deque
 import numpy as np
 
 from rlenv import Episode
+from rlenv.reference import n_step_control, n_step_sarsa_return
 
 
 def epsilon_greedy_probabilities__first_best(q, epsilon):
@@ -159,3 +160,19 @@ def n_step_sarsa__own_sliding_window(env, Q, choose_action, n, alpha, gamma):
             oldest, _ = window.popleft()
             Q[oldest] += alpha * (G - Q[oldest])
     return Q
+
+
+def n_step_sarsa__own_loop(env, Q, choose_action, n, alpha, gamma):
+    def error(Q, episode, t):
+        G = n_step_sarsa_return(Q, episode, t, n, gamma)
+        return G - Q[episode.states[t], episode.actions[t]]
+
+    return n_step_control__textbook_clock(env, Q, choose_action, n, alpha, error)
+
+
+def n_step_sarsa__own_return(env, Q, choose_action, n, alpha, gamma):
+    def error(Q, episode, t):
+        G = n_step_sarsa_return__recursive(Q, episode, t, n, gamma)
+        return G - Q[episode.states[t], episode.actions[t]]
+
+    return n_step_control(env, Q, choose_action, n, alpha, error)

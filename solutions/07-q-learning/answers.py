@@ -43,18 +43,19 @@ def how_often_left() -> str:
 
 
 def why_two_tables() -> str:
-    """Going left from A is worth −0.1. Explain the two curves of your estimates of Q(A, left).
+    """Going left from A is worth −0.1, yet early on one estimate of it rises to about +0.1. Why?
 
-    Where does the error of one learner come from, why does the other not share it, and would the
-    error remain if B's rewards had no noise? Return four to six sentences, in triple quotes.
+    Both curves start at 0, and settle slowly because left is rarely tried, so explain only the
+    rise. Where does it come from, why does the other learner not share it, and would it remain if
+    B's rewards had no noise? Return four to six sentences, in triple quotes.
     """
     return """
     Each of B's ten estimates is an average of a few noisy rewards, so some lie above -0.1 and
     some below. Q-learning's target for going left is the largest of them, which picks out
     whichever was luckiest, and the expected maximum is above the maximum of the expectations: in
-    my figure Q(A, left) climbs above 0, so left looks better than right. Double Q-learning lets
-    one table pick the action and the other value it. The second table learned from different
-    rewards, so its error is independent of the luck that got the action picked, and its curve
-    stays at or below about 0. Without noise no estimate in B could rise above its starting
-    value of 0, so there would be no lucky ones to pick and the upward error would go.
+    my figure Q(A, left) climbs to about +0.1, so left looks better than right. Double Q-learning
+    lets one table pick the action and the other value it. The second table learned from
+    different rewards, so its error is independent of the luck that got the action picked, and its
+    curve stays at or below about 0. Without noise no estimate in B could rise above its starting
+    value of 0, so there would be no lucky ones to pick and the rise would go.
     """

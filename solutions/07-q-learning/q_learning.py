@@ -9,7 +9,10 @@ from rlenv import Chooser, Coin, Env, Table
 
 
 def q_learning_target(reward: float, next_q: Table, gamma: float) -> float:
-    """R + γ max_a Q(S', a), where next_q holds Q(S', a) for the legal actions of S'."""
+    """R + γ max_a Q(S', a), where next_q holds Q(S', a) for the legal actions of S'.
+
+    Do not change next_q: a learner passes a row of its table Q.
+    """
     best: float = next_q[next_q.argmax()]
     return reward + gamma * best
 
@@ -51,7 +54,8 @@ def epsilon_greedy_probabilities(q: Table, epsilon: float) -> Table:
 def expected_sarsa_target(reward: float, next_q: Table, epsilon: float, gamma: float) -> float:
     """R + γ Σ_a π(a|S') Q(S', a), where π is ε-greedy in next_q.
 
-    next_q holds Q(S', a) for the legal actions of S', and exploration covers all of them.
+    next_q holds Q(S', a) for the legal actions of S', and exploration covers all of them. Do not
+    change it: a learner passes a row of its table Q.
     """
     expected = float(epsilon_greedy_probabilities(next_q, epsilon) @ next_q)
     return reward + gamma * expected
@@ -84,7 +88,8 @@ def double_q_target(reward: float, select_q: Table, evaluate_q: Table, gamma: fl
     """R + γ evaluate_q[a*], where a* is the action with the highest select_q.
 
     Both arrays hold values for the legal actions of the next state. If several actions tie in
-    select_q, a* is the one with the lowest index.
+    select_q, a* is the one with the lowest index. Do not change the arrays: a learner passes rows
+    of its tables.
     """
     value: float = evaluate_q[select_q.argmax()]
     return reward + gamma * value
@@ -95,8 +100,9 @@ def double_q_learning(
 ) -> tuple[Table, Table]:
     """Play one episode, learning by double Q-learning after every step. Return (Q1, Q2).
 
-    Play as in `q_learning`, but show choose_action the sum Q1 + Q2 for the state's legal actions.
-    At each step, flip() decides which table learns. If it returns True:
+    Play as in `q_learning`, but show choose_action the sum or the mean of Q1 and Q2 for the state's
+    legal actions. Call flip() once a step, and use that result for both roles: which table learns,
+    and which values a*. If it returns True:
 
         a* = argmax_a Q1(S_{t+1}, a),    over the legal actions, the lowest index on a tie
         Q1(S_t, A_t) <- Q1(S_t, A_t) + α (R_{t+1} + γ Q2(S_{t+1}, a*) - Q1(S_t, A_t))
@@ -160,18 +166,19 @@ def how_often_left() -> str:
 
 
 def why_two_tables() -> str:
-    """Going left from A is worth −0.1. Explain the two curves of your estimates of Q(A, left).
+    """Going left from A is worth −0.1, yet early on one estimate of it rises to about +0.1. Why?
 
-    Where does the error of one learner come from, why does the other not share it, and would the
-    error remain if B's rewards had no noise? Return four to six sentences, in triple quotes.
+    Both curves start at 0, and settle slowly because left is rarely tried, so explain only the
+    rise. Where does it come from, why does the other learner not share it, and would it remain if
+    B's rewards had no noise? Return four to six sentences, in triple quotes.
     """
     return """
     Each of B's ten estimates is an average of a few noisy rewards, so some lie above -0.1 and
     some below. Q-learning's target for going left is the largest of them, which picks out
     whichever was luckiest, and the expected maximum is above the maximum of the expectations: in
-    my figure Q(A, left) climbs above 0, so left looks better than right. Double Q-learning lets
-    one table pick the action and the other value it. The second table learned from different
-    rewards, so its error is independent of the luck that got the action picked, and its curve
-    stays at or below about 0. Without noise no estimate in B could rise above its starting
-    value of 0, so there would be no lucky ones to pick and the upward error would go.
+    my figure Q(A, left) climbs to about +0.1, so left looks better than right. Double Q-learning
+    lets one table pick the action and the other value it. The second table learned from
+    different rewards, so its error is independent of the luck that got the action picked, and its
+    curve stays at or below about 0. Without noise no estimate in B could rise above its starting
+    value of 0, so there would be no lucky ones to pick and the rise would go.
     """

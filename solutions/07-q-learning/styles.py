@@ -5,6 +5,8 @@ import random
 
 import numpy as np
 
+from rlenv.reference import epsilon_greedy_probabilities, q_learning_target
+
 
 def q_learning_target__running_maximum(reward, next_q, gamma):
     best = -math.inf
@@ -60,6 +62,23 @@ def expected_sarsa_target__closed_form(reward, next_q, epsilon, gamma):
     return reward + gamma * ((1 - epsilon) * np.max(next_q) + epsilon * np.mean(next_q))
 
 
+def expected_sarsa_target__from_q_learning(reward, next_q, epsilon, gamma):
+    exploring = reward + gamma * np.mean(next_q)
+    return (1 - epsilon) * q_learning_target(reward, next_q, gamma) + epsilon * exploring
+
+
+def expected_sarsa__from_the_probabilities(env, Q, choose_action, epsilon, alpha, gamma):
+    s, ended = env.reset()[0], [False]
+    while not any(ended):
+        a = choose_action(Q[s, : env.n_legal[s]])
+        after, reward, *ended, _ = env.step(a)
+        row = Q[after, : env.n_legal[after]]
+        expected = np.dot(epsilon_greedy_probabilities(row, epsilon), row)
+        Q[s, a] += alpha * (reward + gamma * expected - Q[s, a])
+        s = after
+    return Q
+
+
 def expected_sarsa__recursive_on_a_copy(env, Q, choose_action, epsilon, alpha, gamma):
     def play(Q, state):
         action = choose_action(Q[state][: env.n_legal[state]])
@@ -107,7 +126,7 @@ def double_q_learning__spare_flips_and_choices(env, Q1, Q2, choose_action, flip,
         after, reward, terminated, truncated, _ = env.step(action)
         if flip():
             update(Q1, Q2)
-        if not flip():
+        else:
             update(Q2, Q1)
         state = after
         choose(state)

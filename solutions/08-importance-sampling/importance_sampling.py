@@ -29,6 +29,7 @@ def n_step_sarsa_return(Q: Table, episode: Episode, t: int, n: float, gamma: flo
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
     positive integer or math.inf. A terminated episode has no A_T, and its last state is worth 0.
     A cut-off one (episode.terminated is False) holds A_T and bootstraps from Q(S_T, A_T).
+    Do not change Q.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0
@@ -46,7 +47,7 @@ def n_step_off_policy_sarsa_error(
 
     G is the n-step SARSA return from step t, and T = len(episode). ρ is the importance ratio over
     the steps t + 1 to min(t + n, T - 1) or, in a cut-off episode, which holds A_T, t + 1 to
-    min(t + n, T). n is a positive integer or math.inf.
+    min(t + n, T). n is a positive integer or math.inf. Do not change Q.
     """
     last_action = len(episode) - 1 if episode.terminated else len(episode)
     rho = importance_ratio(episode, t + 1, int(min(t + n, last_action)), pi, b)
@@ -65,7 +66,7 @@ def n_step_expected_sarsa_return(
 
     S_k is episode.states[k] and R_{k+1} is episode.rewards[k]. n is a positive integer or
     math.inf. A terminal state is worth 0, and Q holds 0 for it. A cut-off episode bootstraps from
-    its last state, discounted by the steps actually taken.
+    its last state, discounted by the steps actually taken. Do not change Q.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0
@@ -82,7 +83,7 @@ def n_step_expected_sarsa_error(
 
     G is the n-step Expected SARSA return from step t, and T = len(episode). ρ is the importance
     ratio over the steps t + 1 to min(t + n - 1, T - 1), whether or not the episode was cut off, so
-    there is none at n = 1. n is a positive integer or math.inf.
+    there is none at n = 1. n is a positive integer or math.inf. Do not change Q.
     """
     h = int(min(t + n, len(episode)))
     rho = importance_ratio(episode, t + 1, h - 1, pi, b)
@@ -194,7 +195,7 @@ def pdis_return(
 
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
     positive integer or math.inf. A terminal state is worth 0, and V holds 0 for it. The last state
-    of a cut-off episode keeps its value.
+    of a cut-off episode keeps its value. Do not change V.
     """
     h = int(min(t + n, len(episode)))
     G: float = V[episode.states[h]]
@@ -213,7 +214,7 @@ def pdis_cv_return(
         G_k = ρ_k (R_{k+1} + γ G_{k+1}) + (1 - ρ_k) V(S_k),    for t <= k < h = min(t + n, T)
         G_h = V(S_h)
 
-    Everything else is as in `pdis_return`.
+    Everything else is as in `pdis_return`. Do not change V.
     """
     h = int(min(t + n, len(episode)))
     G: float = V[episode.states[h]]

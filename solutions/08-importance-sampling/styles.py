@@ -8,10 +8,12 @@ import numpy as np
 
 from rlenv import Episode
 from rlenv.reference import (
+    control_variate_samples,
     importance_ratio,
     n_step_control,
     n_step_expected_sarsa_error,
     n_step_expected_sarsa_return,
+    n_step_off_policy_sarsa_error,
     n_step_sarsa_return,
 )
 
@@ -56,6 +58,12 @@ def n_step_off_policy_sarsa_error__by_the_actions_on_record(Q, episode, t, n, pi
     return rho * G - rho * Q[episode.states[t], episode.actions[t]]
 
 
+def n_step_off_policy_sarsa_error__own_return(Q, episode, t, n, pi, b, gamma):
+    rho = importance_ratio(episode, t + 1, min(t + n, len(episode.actions) - 1), pi, b)
+    G = n_step_sarsa_return__recursive(Q, episode, t, n, gamma)
+    return rho * (G - Q[episode.states[t], episode.actions[t]])
+
+
 def n_step_expected_sarsa_return__backwards_with_an_explicit_end(Q, episode, t, n, pi, gamma):
     h = min(t + n, len(episode))
     last = episode.states[h]
@@ -71,6 +79,12 @@ def n_step_expected_sarsa_error__stops_at_zero(Q, episode, t, n, pi, b, gamma):
     rho = importance_ratio(episode, t + 1, min(t + n - 1, len(episode) - 1), pi, b)
     if rho == 0:
         return 0
+    G = n_step_expected_sarsa_return(Q, episode, t, n, pi, gamma)
+    return rho * (G - Q[episode.states[t], episode.actions[t]])
+
+
+def n_step_expected_sarsa_error__own_ratio(Q, episode, t, n, pi, b, gamma):
+    rho = importance_ratio__two_products(episode, t + 1, min(t + n, len(episode)) - 1, pi, b)
     G = n_step_expected_sarsa_return(Q, episode, t, n, pi, gamma)
     return rho * (G - Q[episode.states[t], episode.actions[t]])
 
@@ -130,6 +144,25 @@ def n_step_expected_sarsa__partial(env, Q, choose_action, n, pi, b, alpha, gamma
     return n_step_control(env, Q, choose_action, n, alpha, error)
 
 
+def n_step_off_policy_sarsa__own_loop(env, Q, choose_action, n, pi, b, alpha, gamma):
+    error = partial(n_step_off_policy_sarsa_error, n=n, pi=pi, b=b, gamma=gamma)
+    return n_step_control__textbook_clock(env, Q, choose_action, n, alpha, error)
+
+
+def n_step_expected_sarsa__own_loop(env, Q, choose_action, n, pi, b, alpha, gamma):
+    error = partial(n_step_expected_sarsa_error, n=n, pi=pi, b=b, gamma=gamma)
+    return n_step_control__textbook_clock(env, Q, choose_action, n, alpha, error)
+
+
+def n_step_expected_sarsa__from_the_parts(env, Q, choose_action, n, pi, b, alpha, gamma):
+    def error(table, episode, t):
+        rho = importance_ratio(episode, t + 1, min(t + n, len(episode)) - 1, pi, b)
+        G = n_step_expected_sarsa_return(table, episode, t, n, pi, gamma)
+        return rho * (G - table[episode.states[t], episode.actions[t]])
+
+    return n_step_control(env, Q, choose_action, n, alpha, error)
+
+
 def control_variate_samples__list(x, y, mean_y):
     return [x[i] - y[i] + mean_y for i in range(len(x))]
 
@@ -146,6 +179,32 @@ def pdis_return__running_product(V, episode, t, n, pi, b, gamma):
     pairs = episode.states[t:h], episode.actions[t:h]
     weights = np.cumprod(pi[pairs] / b[pairs]) * gamma ** np.arange(h - t)
     return weights @ episode.rewards[t:h] + weights[-1] * gamma * V[episode.states[h]]
+
+
+def pdis_return__a_product_for_each_reward(V, episode, t, n, pi, b, gamma):
+    G, h = 0.0, min(t + n, len(episode))
+    for k in range(t, h):
+        rho = importance_ratio(episode, t, k, pi, b)
+        G += gamma ** (k - t) * rho * episode.rewards[k]
+    return G + gamma ** (h - t) * rho * V[episode.states[h]]
+
+
+def pdis_cv_return__one_ratio_at_a_time(V, episode, t, n, pi, b, gamma):
+    if n == 0 or t == len(episode):
+        return V[episode.states[t]]
+    rho = importance_ratio(episode, t, t, pi, b)
+    rest = pdis_cv_return__one_ratio_at_a_time(V, episode, t + 1, n - 1, pi, b, gamma)
+    return rho * (episode.rewards[t] + gamma * rest) + (1 - rho) * V[episode.states[t]]
+
+
+def pdis_cv_return__as_a_control_variate(V, episode, t, n, pi, b, gamma):
+    h = min(t + n, len(episode))
+    G = V[episode.states[h]]
+    for k in reversed(range(t, h)):
+        rho, value = importance_ratio(episode, k, k, pi, b), V[episode.states[k]]
+        x, y = np.array([rho * (episode.rewards[k] + gamma * G)]), np.array([rho * value])
+        G = control_variate_samples(x, y, value)[0]
+    return G
 
 
 def pdis_cv_return__sum_of_td_errors(V, episode, t, n, pi, b, gamma):

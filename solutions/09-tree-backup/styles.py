@@ -79,6 +79,16 @@ def n_step_q_learning__partial(env, Q, choose_action, n, b, alpha, gamma):
     return n_step_control(env, Q.copy(), choose_action, n, alpha, error).tolist()
 
 
+def n_step_q_learning__own_loop(env, Q, choose_action, n, b, alpha, gamma):
+    error = partial(n_step_q_learning_error, n=n, n_legal=env.n_legal, b=b, gamma=gamma)
+    return n_step_control__tail_after_the_loop(env, Q, choose_action, n, alpha, error)
+
+
+def n_step_q_learning__own_ratio(env, Q, choose_action, n, b, alpha, gamma):
+    error = partial(n_step_q_learning_error__a_table_for_pi, n_legal=env.n_legal, b=b, gamma=gamma)
+    return n_step_control(env, Q, choose_action, n, alpha, partial(error, n=n))
+
+
 def tree_backup_return__recursive(Q, episode, t, n, pi, gamma):
     if t + 1 == len(episode) and episode.terminated:
         return episode.rewards[t]

@@ -6,7 +6,13 @@ import pytest
 from rlcheck.calls import Call
 from rlcheck.display import show_arguments
 from rlcheck.draw import Draw
-from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv, ScriptedErrorFunction
+from rlcheck.scripted import (
+    AlternatingCoin,
+    ScriptedChooser,
+    ScriptedCoin,
+    ScriptedEnv,
+    ScriptedErrorFunction,
+)
 from rlenv import Episode
 
 Q = np.array([[0.0, 0], [1, 2], [4, 8]])
@@ -36,6 +42,12 @@ def test_a_drawn_coin_is_the_same_before_a_step_and_after():
 def test_a_coin_is_shown_by_its_turns(script, shown):
     call = Call("learner", {"flip": ScriptedCoin(two_steps(), script)})
     assert show_arguments(call).strip() == f"flip = a script: {shown}"
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_an_alternating_coin_turns_on_every_call(first):
+    flip = AlternatingCoin(first)
+    assert [flip() for _ in range(3)] == [first, not first, first]
 
 
 def test_the_error_function_reads_the_newest_pair_or_the_ending():
