@@ -82,7 +82,7 @@ def _require_installed(library: str, assignment: Assignment) -> None:
 
 
 def _calls(solution: Solution, styles: dict[str, Style]) -> Calls:
-    """A style is listed if it builds on earlier exercises in a way that the solution does not."""
+    """A style is listed if it builds on earlier exercises, and so inherits their mistakes."""
     names = solution.assignment.names
 
     def called(source: Solution, name: str) -> list[str]:
@@ -95,7 +95,7 @@ def _calls(solution: Solution, styles: dict[str, Style]) -> Calls:
         helpers = called(style.applied_to(solution), name)
         earlier = all(names.index(each) < names.index(name) for each in helpers)
         circular = any(name in _uses(each, calls) for each in helpers)
-        if helpers and earlier and not circular and helpers not in calls[name].values():
+        if helpers and earlier and not circular:
             calls[name][label] = helpers
     return calls
 
