@@ -54,6 +54,8 @@ def planners_and_bandits(bench: Bench) -> None:
     for name in STRATEGIES:
         what = "100 problems, {:,} → {:,} pulls".format(*pulls)
         rows.append([f"`run_bandits`, {name}", what, growth(partial(_play, name), *pulls)])
+    steps = bench.size((500, 5000), (10_000, 100_000))
+    rows.append(["`bandit_learner`", "{:,} → {:,} pulls".format(*steps), growth(_pull, *steps)])
     table("Planners and bandits", MARKED, ["", "Input", "CPU seconds"], rows)
 
 
@@ -66,7 +68,7 @@ def _learners() -> Iterator[tuple[str, Callable[..., rlenv.Run]]]:
             yield name, reference.run_control
 
 
-def _learn(name: str, run: Callable[..., rlenv.Run], states: int, n: int, steps: int) -> float:
+def _ring(states: int, steps: int) -> rlenv.TabularEnv:
     """Every step pays 1 and none ends the walk, so all true values are 1 / (1 - γ)."""
     moves = [
         (state, action, 0.5, (state + move) % states, 1.0)
@@ -74,8 +76,11 @@ def _learn(name: str, run: Callable[..., rlenv.Run], states: int, n: int, steps:
         for action in (0, 1)
         for move in (-1, 1)
     ]
-    ring = rlenv.TabularEnv.from_transitions(moves, terminal=[], start=0, max_steps=steps)
-    learner = getattr(reference, name)
+    return rlenv.TabularEnv.from_transitions(moves, terminal=[], start=0, max_steps=steps)
+
+
+def _learn(name: str, run: Callable[..., rlenv.Run], states: int, n: int, steps: int) -> float:
+    ring, learner = _ring(states, steps), getattr(reference, name)
     takes = inspect.signature(learner).parameters
     settings = {key: value for key, value in (SETTINGS | {"n": n}).items() if key in takes}
     if "b" in takes:  # a ratio of 0 would cut the work short
@@ -106,4 +111,11 @@ def _play(strategy: str, pulls: int) -> float:
     took, run = timed(play)
     paid = np.take_along_axis(testbed.means, run.actions, axis=1).mean()
     require(abs(run.rewards.mean() - paid) < 0.05, f"{strategy} is not paid its arms' means")
+    return took.cpu
+
+
+def _pull(pulls: int) -> float:
+    start, choose = np.zeros((2, 2)), lambda q: int(np.argmax(q))
+    took, (q, counts) = timed(partial(reference.bandit_learner, _ring(1, pulls), *start, choose))
+    require(counts.sum() == pulls and q.max() == 1, "bandit_learner is wrong")
     return took.cpu

@@ -1,6 +1,7 @@
 """Timing, memory and tables. This also runs in bettermdptools' environment."""
 
 import contextlib
+import gc
 import resource
 import statistics
 import subprocess
@@ -32,6 +33,7 @@ def require(condition: object, problem: str) -> None:
 
 
 def timed(work: Callable[[], T]) -> tuple[Time, T]:
+    gc.collect()  # or one piece of work may pay for another's garbage
     wall, cpu = time.perf_counter(), _cpu()
     result = work()
     return Time(time.perf_counter() - wall, _cpu() - cpu), result
