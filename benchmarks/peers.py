@@ -18,7 +18,7 @@ from autograder.demo.students import SyntheticStudent
 from autograder.grade.preparation import prepare
 from benchmarks.bench import Bench, remover, student_id, write
 from benchmarks.timing import Command, require
-from rlcheck.checks import Check, FormCheck, ValueCheck, letters
+from rlcheck.judging.checks import Check, FormCheck, ValueCheck, letters
 
 IMPORTS = """\
 from math import inf

@@ -5,13 +5,13 @@ import io
 import sys
 from pathlib import Path
 
-from rlcheck.backups import restore
-from rlcheck.display import clean, wrap
 from rlcheck.errors import StaffFault
-from rlcheck.handin import check_before_handing_in
-from rlcheck.release import FOLDER, MANIFEST_FILE, read_manifest
-from rlcheck.summary import NOT_YOUR_FAULT
-from rlcheck.update import update
+from rlcheck.judging.display import clean, wrap
+from rlcheck.judging.summary import NOT_YOUR_FAULT
+from rlcheck.student.backups import restore
+from rlcheck.student.handin import check_before_handing_in
+from rlcheck.student.release import FOLDER, MANIFEST_FILE, read_manifest
+from rlcheck.student.update import update
 
 
 def main() -> int:

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rlcheck.backups import back_up
-from rlcheck.display import clean, wrap
 from rlcheck.errors import StaffFault
-from rlcheck.export import export_notebook
-from rlcheck.kernel import KernelRunner
-from rlcheck.marks import total
-from rlcheck.public import public_suite, run_public_tests
-from rlcheck.release import FOLDER, answer_files, read_manifest
-from rlcheck.summary import NOT_YOUR_FAULT
-from rlcheck.work import saved_work
+from rlcheck.judging.display import clean, wrap
+from rlcheck.judging.marks import total
+from rlcheck.judging.summary import NOT_YOUR_FAULT
+from rlcheck.running.kernel import KernelRunner
+from rlcheck.student.backups import back_up
+from rlcheck.student.export import export_notebook
+from rlcheck.student.public import public_suite, run_public_tests
+from rlcheck.student.release import FOLDER, answer_files, read_manifest
+from rlcheck.student.work import saved_work
 
 _GREEN, _RED = "#2e9e4f", "#d9453d"
 

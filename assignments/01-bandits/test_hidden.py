@@ -1,7 +1,7 @@
 """The hidden tests. `draw` is seeded from the course's secret seed.
 
 The numbers of draws decide only which wrong programs are caught. Correct code fails a case less
-than once in a hundred million: see rlcheck/frequencies.py.
+than once in a hundred million: see rlcheck/judging/frequencies.py.
 """
 
 import math

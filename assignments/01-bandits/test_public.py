@@ -1,7 +1,7 @@
 """The public tests. Run them with `pytest`.
 
 Random choices are judged by how often each action comes back. Whatever the number of draws, correct
-code fails such a case less than once in a hundred million: see rlcheck/frequencies.py.
+code fails such a case less than once in a hundred million: see rlcheck/judging/frequencies.py.
 """
 
 import math

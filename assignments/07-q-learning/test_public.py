@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from rlcheck.cases import Case
-from rlcheck.compare import first_difference
+from rlcheck.judging.compare import first_difference
 from rlcheck.scripted import AlternatingCoin, ScriptedChooser, ScriptedCoin, ScriptedEnv
 
 EXAMPLE = "the handout's worked example"

@@ -16,8 +16,8 @@ from autograder.course.settings import convert, read_toml
 from autograder.grade.grader import Grader, own_code_confinement
 from autograder.grade.preparation import prepare
 from rlcheck.errors import StaffFault
-from rlcheck.marks import Mark
-from rlcheck.program import Program, Source
+from rlcheck.judging.marks import Mark
+from rlcheck.reading.program import Program, Source
 
 HARMLESS_FILE = "harmless.toml"
 # Many mutations never end, and the solution needs a small part of its allowance.

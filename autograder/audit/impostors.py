@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rlcheck.checks import Check
-from rlcheck.key import digest
+from rlcheck.judging.checks import Check
+from rlcheck.judging.key import digest
+from rlcheck.judging.suite import Suite
 from rlcheck.manifest import Exercise
-from rlcheck.suite import Suite
 
 
 def constant_bodies(suite: Suite, exercise: Exercise) -> Iterator[tuple[str, str]]:
@@ -33,9 +33,9 @@ def lookup_body(suite: Suite, exercise: Exercise, solved_body: str) -> str:
     known = sorted({digest(replace(check.call, draws=0)) for check in public})
     arguments = ", ".join(f"{name}={name}" for name in exercise.parameters)
     return (
-        "    import rlcheck.calls, rlcheck.key\n"
+        "    import rlcheck.calls, rlcheck.judging.key\n"
         f"    _call = rlcheck.calls.Call({exercise.name!r}, dict({arguments}))\n"
-        f"    if rlcheck.key.digest(_call) not in {known}:\n"
+        f"    if rlcheck.judging.key.digest(_call) not in {known}:\n"
         "        return 0\n"
         f"{solved_body}"
     )

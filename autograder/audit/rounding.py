@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from rlcheck.calls import Call
-from rlcheck.checks import ValueCheck
-from rlcheck.display import show_arguments
-from rlcheck.suite import Suite
+from rlcheck.judging.checks import ValueCheck
+from rlcheck.judging.display import show_arguments
+from rlcheck.judging.suite import Suite
 
 NUDGE = 1e-13
 TRIES = 4  # a nudge breaks a tie the wrong way about half of the time

@@ -14,8 +14,8 @@ from autograder.course.course import Course
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under, grader_kit, student_kit
 from autograder.course.solution import experiment_data
-from rlcheck.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
-from rlcheck.suite import PUBLIC_FILE, Suite
+from rlcheck.judging.suite import PUBLIC_FILE, Suite
+from rlcheck.student.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
 
 Files = dict[str, bytes]
 PICTURES = [f"figures/*.{suffix}" for suffix in ("png", "jpg", "svg")]

@@ -4,7 +4,7 @@ from autograder.build.templating import render
 from autograder.course.course import Course
 from autograder.course.edition import Edition
 from autograder.course.handout import EXPERIMENT, POINTS, START, Section, sections
-from rlcheck.marks import show_points, total
+from rlcheck.judging.marks import show_points, total
 
 
 def synced_handout(edition: Edition) -> str:

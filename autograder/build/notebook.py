@@ -22,7 +22,7 @@ _HOW_TO = (
     "Run the cells in order. Write each answer in place of its `raise NotImplementedError`, run "
     "that cell, and then run the check below it. In Colab, first see the last section."
 )
-# rlcheck.cells must recognise each line of these, or the grader would take it for the student's.
+# rlcheck.reading.cells must recognise each of these lines, or it would pass for the student's.
 _SET_UP = "from rlcheck.notebook import Notebook\n\ngrader = Notebook()"
 _CHECK = 'grader.check("{}")'
 _FIGURE = (

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from autograder.build.templating import render
+from rlcheck.judging.marks import share
+from rlcheck.judging.suite import Suite
 from rlcheck.manifest import Exercise
-from rlcheck.marks import share
-from rlcheck.suite import Suite
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from autograder.course.kit import files_under
 from autograder.errors import InputError
 from autograder.grade.live_key import LiveKey
 from rlcheck.errors import StaffFault
-from rlcheck.otter_tests import SEED_FILE, STAFF_FOLDER
-from rlcheck.release import KEY_FILE, MANIFEST_FILE
-from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
+from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
+from rlcheck.student.otter_tests import SEED_FILE, STAFF_FOLDER
+from rlcheck.student.release import KEY_FILE, MANIFEST_FILE
 
 MOST_MISTAKES = 2  # in one function and its helpers; each one more multiplies what is stored
 

@@ -7,12 +7,12 @@ from typing import Any
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call, Reply
-from rlcheck.checks import FormCheck
-from rlcheck.diagnosis import inherited, suspects
 from rlcheck.errors import StaffFault
-from rlcheck.key import SOLUTION, VARIANTS, Variant, digest, label, store
+from rlcheck.judging.checks import FormCheck
+from rlcheck.judging.diagnosis import inherited, suspects
+from rlcheck.judging.key import SOLUTION, VARIANTS, Variant, digest, label, store
+from rlcheck.judging.suite import PUBLIC_FILE, Suite
 from rlcheck.manifest import MODEL, Manifest
-from rlcheck.suite import PUBLIC_FILE, Suite
 
 
 def record_key(edition: Edition) -> dict[str, Any]:

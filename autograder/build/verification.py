@@ -7,8 +7,8 @@ from autograder.course.assignment import HANDOUT_FILE
 from autograder.course.definitions import bindings
 from autograder.course.handout import EXPERIMENT, sections
 from autograder.grade.grader import Grader
-from rlcheck.key import digest
-from rlcheck.program import Program, Source
+from rlcheck.judging.key import digest
+from rlcheck.reading.program import Program, Source
 
 
 def find_problems(grader: Grader, solved: Files) -> Iterator[str]:

@@ -14,7 +14,7 @@ from autograder.intake.files import Unreadable
 from autograder.intake.submission import Wanted, choose
 from autograder.report.results_json import from_gradescope
 from autograder.report.standing import Outline
-from rlcheck.marks import total
+from rlcheck.judging.marks import total
 
 REGRADE = "Use --regrade to grade the class here."
 

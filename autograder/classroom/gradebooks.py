@@ -9,7 +9,7 @@ from autograder.errors import InputError
 from autograder.intake.roster import is_canvas, is_points_possible, members_of
 from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
 from autograder.report.standing import Concern, Outline, Standing
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 NOT_FILLED = "Left as it was in the gradebook"
 _CANVAS_ID = re.compile(r"\s*\(\d+\)$")

@@ -9,7 +9,7 @@ from autograder.course.deadlines import LatePolicy
 from autograder.intake.downloads import Entry
 from autograder.intake.roster import Member
 from autograder.report.standing import Concern, Student
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 
 def apply_penalties(policy: LatePolicy, assignment: str, listing: ClassList) -> list[Concern]:

@@ -8,7 +8,7 @@ from autograder.errors import InputError
 from autograder.intake.roster import IDENTITY_HEADINGS, Member, Roster, members_of
 from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
 from autograder.report.standing import Manual, Outline, Student
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 COMMENT = ("comment", "comments", "feedback")
 FOR_STAFF_ONLY = ("notes", "group")

@@ -27,6 +27,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # as under `| head`; Click ends quietly
         except (InputError, OSError) as error:
             raise click.ClickException(str(error)) from error
         except StaffFault as fault:

@@ -10,7 +10,7 @@ from autograder.cli._options import course_option, sandbox_option
 from autograder.course.course import Course
 from autograder.errors import InputError
 from rlcheck.errors import StaffFault
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 if TYPE_CHECKING:
     from autograder.classroom.run import Graded

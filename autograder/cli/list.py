@@ -2,7 +2,7 @@ import click
 
 from autograder.cli._options import assignments_argument, course_option
 from autograder.course.course import Course
-from rlcheck.marks import show_points, total
+from rlcheck.judging.marks import show_points, total
 
 
 @click.command()

@@ -12,8 +12,8 @@ from autograder.course.handout import sections
 from autograder.course.limits import Limits
 from autograder.course.settings import convert, read_text, read_toml
 from autograder.errors import InputError
-from rlcheck.imports import PROVIDED
 from rlcheck.manifest import Kind
+from rlcheck.reading.imports import PROVIDED
 
 SETTINGS_FILE = "assignment.toml"
 HANDOUT_FILE = "README.md"

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct
 
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 DAY = timedelta(days=1)
 EXAMPLE = '"2027-03-04 23:59:59"'

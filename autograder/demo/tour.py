@@ -15,8 +15,8 @@ from autograder.demo.samples import DOWNLOAD, ROSTER, late_policy, sample_class,
 from autograder.errors import InputError
 from autograder.grade.grader import Grader, own_code_confinement
 from rlcheck.errors import StaffFault
-from rlcheck.marks import show_points
-from rlcheck.summary import show_mark
+from rlcheck.judging.marks import show_points
+from rlcheck.judging.summary import show_mark
 
 SHOWCASE = "04-n-step"
 MARKER = "ABOUT-THIS-DEMO.txt"

@@ -13,8 +13,8 @@ from autograder.course.limits import Limits
 from autograder.grade.result import Result
 from autograder.sandbox import Confinement, Sandbox, can_confine
 from rlcheck.errors import StaffFault
-from rlcheck.marks import Mark
-from rlcheck.program import Program
+from rlcheck.judging.marks import Mark
+from rlcheck.reading.program import Program
 
 
 class Grader:
@@ -74,8 +74,8 @@ class Grader:
     def grade_program(
         self, program: Program, only: Collection[str] | None = None, limits: Limits | None = None
     ) -> Result:
-        from rlcheck.marking import Marking
-        from rlcheck.written import written_answers
+        from rlcheck.judging.marking import Marking
+        from rlcheck.judging.written import written_answers
 
         manifest = self.edition.manifest
         with self._sandbox.runner(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from autograder.course.edition import Edition
 from rlcheck.calls import Call, Outline, Reply
 from rlcheck.errors import StaffFault, Stopped
-from rlcheck.execute import Console
-from rlcheck.frequencies import ask
-from rlcheck.key import Variant
-from rlcheck.local import LocalRunner
+from rlcheck.judging.frequencies import ask
+from rlcheck.judging.key import Variant
+from rlcheck.running.execute import Console
+from rlcheck.running.local import LocalRunner
 
 # Two mistakes together may never end. One that does end needs a small part of a student's time.
 VARIANT_SHARE = 0.1

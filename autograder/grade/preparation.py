@@ -3,11 +3,11 @@
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Runner
-from rlcheck.checks import ValueCheck
 from rlcheck.errors import StaffFault, Stopped
-from rlcheck.frequencies import ask
+from rlcheck.judging.checks import ValueCheck
+from rlcheck.judging.frequencies import ask
+from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
 from rlcheck.manifest import Exercise
-from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
 
 
 def prepare(edition: Edition, seed: str) -> Suite:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rlcheck.marks import Mark, total
+from rlcheck.judging.marks import Mark, total
 
 
 @dataclass

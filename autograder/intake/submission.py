@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder.intake.files import NOT_READ, is_code
-from rlcheck.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, begun_anywhere, own_modules
-from rlcheck.magics import Magics
-from rlcheck.program import Program, Source
-from rlcheck.sources import (
+from rlcheck.reading.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, begun_anywhere, own_modules
+from rlcheck.reading.magics import Magics
+from rlcheck.reading.program import Program, Source
+from rlcheck.reading.sources import (
     MOST_CODE,
     State,
     decode_script,

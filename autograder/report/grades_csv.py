@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from autograder.report.overview import Overview
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 
 def cell(points: float | None) -> str:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from autograder.grade.result import Result
 from autograder.report.overview import Overview
 from autograder.report.standing import Outline, Standing, Student
-from rlcheck.marks import show_points
+from rlcheck.judging.marks import show_points
 
 # What XML cannot hold, and the marks that reverse the text after them.
 _UNSHOWABLE = re.compile(

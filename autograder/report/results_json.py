@@ -9,9 +9,9 @@ import msgspec
 from autograder.course.deadlines import GradescopeDates, Penalty
 from autograder.errors import InputError
 from autograder.grade.result import Result
-from rlcheck.display import clean
-from rlcheck.marks import Mark, show_points, total
-from rlcheck.summary import show_tests
+from rlcheck.judging.display import clean
+from rlcheck.judging.marks import Mark, show_points, total
+from rlcheck.judging.summary import show_tests
 
 FORMAT = 1
 FAULT_NOTICE = (

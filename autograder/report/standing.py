@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from autograder.course.deadlines import Penalty
 from autograder.grade.result import Result
 from autograder.intake.people import Person
-from rlcheck.marks import total
+from rlcheck.judging.marks import total
 
 Status = Literal["graded", "nothing to grade", "to mark", "missing", "staff fault"]
 

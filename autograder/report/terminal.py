@@ -1,9 +1,9 @@
 """Results as text for a terminal or a CI log."""
 
 from autograder.grade.result import Result
-from rlcheck.display import clean
-from rlcheck.marks import show_points
-from rlcheck.summary import show_mark
+from rlcheck.judging.display import clean
+from rlcheck.judging.marks import show_points
+from rlcheck.judging.summary import show_mark
 
 
 def printable(text: str) -> str:
@@ -23,6 +23,7 @@ def show_result(result: Result) -> str:
         if mark.hidden and mark.exercise in explained
         else show_mark(mark, width)
         for mark in result.marks
+        if mark.max_score or mark.status != "passed"  # a question's form is not worth a line
     ]
     graded = (
         [f"Graded {result.graded_file}", "\n".join(lines).rstrip()] if result.graded_file else []

@@ -15,7 +15,7 @@ from autograder.sandbox.process import Launcher, Process, failure
 from autograder.sandbox.watch import Allowance, Watch, out_of_memory
 from rlcheck.calls import Call, Outline, Reply
 from rlcheck.errors import StaffFault, Stopped
-from rlcheck.program import Program, Source
+from rlcheck.reading.program import Program, Source
 
 if TYPE_CHECKING:
     from autograder.course.limits import Limits

@@ -14,7 +14,7 @@ from autograder.sandbox.runner import ConfinedRunner
 if TYPE_CHECKING:
     from autograder.course.limits import Limits
     from rlcheck.calls import Runner
-    from rlcheck.program import Program
+    from rlcheck.reading.program import Program
 
 
 class Sandbox:

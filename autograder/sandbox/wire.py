@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple
 
 from rlcheck.calls import Error, Outline, Reply
 from rlcheck.errors import Stopped
-from rlcheck.program import Program
+from rlcheck.reading.program import Program
 
 READY = "ready"
 OUT_OF_MEMORY, BROKEN = 113, 114  # the worker's exit codes

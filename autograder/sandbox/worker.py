@@ -14,8 +14,8 @@ import numpy.random.bit_generator
 import rlenv  # noqa: F401 (loaded once, for every submission)
 from autograder.sandbox import wire
 from autograder.sandbox.permitted import Finder
-from rlcheck.execute import Console, execute
-from rlcheck.loader import load
+from rlcheck.running.execute import Console, execute
+from rlcheck.running.loader import load
 
 if sys.platform == "linux":
     import resource

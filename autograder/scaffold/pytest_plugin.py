@@ -13,7 +13,7 @@ from autograder.grade.live_key import LiveKey
 from autograder.grade.preparation import prove
 from rlcheck.calls import Runner
 from rlcheck.errors import StaffFault
-from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
+from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
 
 # Sound tests hold under any seed, so editing them needs no secret.
 SEED = "for editing tests"

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from rlcheck.calls import Call
-from rlcheck.display import show_arguments
 from rlcheck.draw import Draw
+from rlcheck.judging.display import show_arguments
 from rlcheck.scripted import (
     AlternatingCoin,
     ScriptedChooser,

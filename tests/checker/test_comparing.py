@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from rlcheck.calls import Call, Reply
 from rlcheck.cases import Case
-from rlcheck.checks import FormCheck, letters
-from rlcheck.compare import first_difference
-from rlcheck.display import clean, show_arguments, show_difference
 from rlcheck.draw import Draw
-from rlcheck.frequencies import RISK, FrequencyCheck
-from rlcheck.key import digest
-from rlcheck.marks import total
+from rlcheck.judging.checks import FormCheck, letters
+from rlcheck.judging.compare import first_difference
+from rlcheck.judging.display import clean, show_arguments, show_difference
+from rlcheck.judging.frequencies import RISK, FrequencyCheck
+from rlcheck.judging.key import digest
+from rlcheck.judging.marks import total
 from rlenv import Episode
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)

@@ -8,8 +8,8 @@ import pytest
 import rlenv
 from rlcheck.calls import Call, Reply
 from rlcheck.cases import Case
-from rlcheck.checks import ValueCheck
-from rlcheck.display import MOST_LINES, show_arguments
+from rlcheck.judging.checks import ValueCheck
+from rlcheck.judging.display import MOST_LINES, show_arguments
 
 
 def shown(env):

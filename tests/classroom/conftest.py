@@ -15,7 +15,7 @@ from autograder.course.course import open_course
 from autograder.course.kit import CONTENT
 from autograder.grade.result import Result
 from autograder.report.results_json import to_gradescope
-from rlcheck.marks import Mark
+from rlcheck.judging.marks import Mark
 
 NAME = "04-n-step"
 SOLUTION = (CONTENT / "solutions" / NAME / "n_step.py").read_text(encoding="utf-8")

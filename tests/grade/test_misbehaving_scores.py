@@ -9,7 +9,7 @@ import pytest
 from autograder.course.limits import Limits
 from autograder.grade.grader import Grader
 from autograder.sandbox.kinds import offered
-from rlcheck.program import Program, Source
+from rlcheck.reading.program import Program, Source
 
 GROUPS = msgspec.toml.decode((Path(__file__).parents[1] / "sandbox/misbehaving.toml").read_bytes())
 WAYS = {name: way for group in GROUPS.values() for name, way in group.items()}

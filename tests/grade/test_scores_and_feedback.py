@@ -6,12 +6,12 @@ from autograder.build.stored_key import record_key
 from autograder.grade.grader import Grader, fingerprint
 from autograder.report.results_json import from_gradescope, to_gradescope
 from autograder.report.terminal import printable
-from rlcheck.execute import Console
-from rlcheck.key import StoredKey
-from rlcheck.local import LocalRunner
-from rlcheck.marking import Marking
-from rlcheck.program import Program, Source
-from rlcheck.suite import Suite
+from rlcheck.judging.key import StoredKey
+from rlcheck.judging.marking import Marking
+from rlcheck.judging.suite import Suite
+from rlcheck.reading.program import Program, Source
+from rlcheck.running.execute import Console
+from rlcheck.running.local import LocalRunner
 
 PUBLIC = "assignments/04-n-step/test_public.py"
 HIDDEN = "assignments/04-n-step/test_hidden.py"

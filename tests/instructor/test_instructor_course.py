@@ -147,4 +147,4 @@ def test_the_wheel_holds_what_it_needs_and_nothing_else(tmp_path):
     [wheel] = source.glob("dist/*.whl")
     held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     assert held == needed
-    assert {"rlcheck/empty.ini", "rlcourse_content/assignments/conftest.py"} <= held
+    assert {"rlcheck/judging/empty.ini", "rlcourse_content/assignments/conftest.py"} <= held

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlcheck.program import Source
-from rlcheck.sources import MOST_CODE, begun, read_sources, release_of
+from rlcheck.reading.program import Source
+from rlcheck.reading.sources import MOST_CODE, begun, read_sources, release_of
 
 STUB = 'def f(x):\n    """Do it."""\n    raise NotImplementedError("f")\n'
 DONE = "def f(x):\n    return x\n"
@@ -71,7 +71,7 @@ def test_a_notebooks_limits(notebook, monkeypatch):
         read_sources("a.ipynb", notebook(*[""] * 5001))
     with pytest.raises(ValueError, match="more than 1 MB of code"):
         read_sources("a.ipynb", notebook(*["#" * 600_000] * 2))
-    monkeypatch.setattr("rlcheck.magics._MOST_READ", 1000)
+    monkeypatch.setattr("rlcheck.reading.magics._MOST_READ", 1000)
     with pytest.raises(ValueError, match="too many % and ! lines"):
         read_sources("a.ipynb", notebook("!ls\n" * 50))
 
@@ -104,7 +104,7 @@ def test_a_syntax_error_keeps_its_line_below_magics(python_of):
 
 def test_plain_notebooks_import_nothing_slow(notebook):
     script = (
-        "import sys; from rlcheck.sources import read_sources;"
+        "import sys; from rlcheck.reading.sources import read_sources;"
         f"read_sources('a.ipynb', {notebook(DONE)!r});"
         "print(sorted({'IPython', 'nbformat'} & set(sys.modules)))"
     )

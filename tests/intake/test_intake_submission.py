@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from autograder.intake.files import read_files
 from autograder.intake.submission import Wanted, choose
-from rlcheck.execute import Console
-from rlcheck.loader import load
+from rlcheck.running.execute import Console
+from rlcheck.running.loader import load
 
 EXERCISES = ("greedy", "n_step_return", "n_step")
 WANTED = Wanted("04-n-step", "n_step", EXERCISES, {"03-td": ("greedy", "td_update")})

@@ -12,8 +12,8 @@ import pytest
 from autograder.build.output import zipped
 from autograder.course.course import open_course
 from autograder.grade.grader import Grader
-from rlcheck.release import CONTENTS_FILE, MANIFEST_FILE, checksum, read_manifest
-from rlcheck.update import update
+from rlcheck.student.release import CONTENTS_FILE, MANIFEST_FILE, checksum, read_manifest
+from rlcheck.student.update import update
 
 ASSIGNMENT = "assignments/04-n-step"
 

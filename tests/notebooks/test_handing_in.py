@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.intake.submission import Wanted, choose
-from rlcheck.release import read_manifest
-from rlcheck.work import saved_work
+from rlcheck.student.release import read_manifest
+from rlcheck.student.work import saved_work
 
 NAMES = ["n_step_return", "n_step_td", "rms_error"]
 DEFINITIONS = {

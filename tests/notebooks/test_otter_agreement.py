@@ -15,10 +15,10 @@ from autograder.build.output import write_files
 from autograder.build.release import build_release
 from autograder.course.course import open_course
 from autograder.grade.grader import Grader
-from rlcheck.kernel import KernelRunner
-from rlcheck.marking import Marking
-from rlcheck.marks import total
-from rlcheck.otter_tests import STAFF_FOLDER, _whole_suite
+from rlcheck.judging.marking import Marking
+from rlcheck.judging.marks import total
+from rlcheck.running.kernel import KernelRunner
+from rlcheck.student.otter_tests import STAFF_FOLDER, _whole_suite
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # mistakes divide by zero
 NAMES = os.environ.get("OTTER_ASSIGNMENTS", "04-n-step").split()

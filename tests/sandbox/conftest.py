@@ -7,7 +7,7 @@ from autograder.course.limits import Limits
 from autograder.sandbox import Sandbox
 from autograder.sandbox.kinds import offered
 from rlcheck.calls import Call
-from rlcheck.program import Program, Source
+from rlcheck.reading.program import Program, Source
 
 
 class Bench:

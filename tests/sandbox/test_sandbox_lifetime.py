@@ -20,7 +20,7 @@ import os, sys
 from autograder.course.limits import Limits
 from autograder.sandbox import Sandbox
 from rlcheck.calls import Call
-from rlcheck.program import Program, Source
+from rlcheck.reading.program import Program, Source
 
 kind, text = sys.argv[1:]
 with Sandbox(kind) as sandbox:

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from rlcheck.calls import Call
-from rlcheck.execute import Console, execute, plain
-from rlcheck.loader import load
-from rlcheck.program import Program, Source
+from rlcheck.reading.program import Program, Source
+from rlcheck.running.execute import Console, execute, plain
+from rlcheck.running.loader import load
 
 
 def run(*texts, call=None):

@@ -119,13 +119,19 @@ def test_a_stub_inherits_no_earlier_answer(confined):
 
 
 def test_helpers_are_importable_and_shadow_nothing(each_kind):
-    shadows = ["numpy.py", "statistics.py", "rlenv/__init__.py", "rlcheck/marks.py", "conftest.py"]
+    shadows = [
+        "numpy.py",
+        "statistics.py",
+        "rlenv/__init__.py",
+        "rlcheck/judging/marks.py",
+        "conftest.py",
+    ]
     helpers = dict.fromkeys(shadows, "raise SystemExit") | {"pkg/test.py": "x = 'γ'", "test.py": ""}
     text = """
         import sys
         sys.path.insert(0, ".")
         def f():
-            import numpy, statistics, rlenv.experiments, rlcheck.marks, pkg.test, test
+            import numpy, statistics, rlenv.experiments, rlcheck.judging.marks, pkg.test, test
             return statistics.mean([1, 3]), pkg.test.x
     """
     assert each_kind.value(text, helpers) == [2, "γ"]

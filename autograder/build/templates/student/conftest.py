@@ -1,1 +1,1 @@
-pytest_plugins = ["rlcheck.plugin"]
+pytest_plugins = ["rlcheck.student.plugin"]

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from rlcheck.backups import back_up
-from rlcheck.display import clean, indent, wrap
-from rlcheck.imports import imports_of
+from rlcheck.judging.display import clean, indent, wrap
 from rlcheck.manifest import Manifest
-from rlcheck.public import load_work, public_suite, run_public_tests
-from rlcheck.release import answer_files, read_contents
-from rlcheck.sources import definitions, release_of
-from rlcheck.work import Work, read_work, saved_work
+from rlcheck.reading.imports import imports_of
+from rlcheck.reading.sources import definitions, release_of
+from rlcheck.student.backups import back_up
+from rlcheck.student.public import load_work, public_suite, run_public_tests
+from rlcheck.student.release import answer_files, read_contents
+from rlcheck.student.work import Work, read_work, saved_work
 
 
 def check_before_handing_in(folder: Path) -> tuple[str, bool]:

@@ -6,17 +6,17 @@ from functools import cache
 from pathlib import Path
 
 from rlcheck.calls import Runner
-from rlcheck.display import clean, wrap
-from rlcheck.execute import Console
-from rlcheck.local import LocalRunner
+from rlcheck.judging.display import clean, wrap
+from rlcheck.judging.marking import Marking
+from rlcheck.judging.marks import Mark
+from rlcheck.judging.suite import PUBLIC_FILE, Suite
+from rlcheck.judging.summary import next_to_do, show_public_marks
+from rlcheck.judging.written import written_answers
 from rlcheck.manifest import Manifest
-from rlcheck.marking import Marking
-from rlcheck.marks import Mark
-from rlcheck.release import read_key, read_manifest
-from rlcheck.suite import PUBLIC_FILE, Suite
-from rlcheck.summary import next_to_do, show_public_marks
-from rlcheck.work import Work
-from rlcheck.written import written_answers
+from rlcheck.running.execute import Console
+from rlcheck.running.local import LocalRunner
+from rlcheck.student.release import read_key, read_manifest
+from rlcheck.student.work import Work
 
 
 @dataclass

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rlcheck.calls import Reply
-from rlcheck.checks import Check
-from rlcheck.key import Key, Variant
+from rlcheck.judging.checks import Check
+from rlcheck.judging.key import Key, Variant
 from rlcheck.manifest import MODEL, Exercise, KnownMistake
 
 

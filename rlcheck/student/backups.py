@@ -4,9 +4,9 @@ import contextlib
 from pathlib import Path
 
 from rlcheck.manifest import Manifest
-from rlcheck.release import answer_files, checksum, read_contents, with_label
-from rlcheck.sources import release_of
-from rlcheck.work import Work
+from rlcheck.reading.sources import release_of
+from rlcheck.student.release import answer_files, checksum, read_contents, with_label
+from rlcheck.student.work import Work
 
 # Holds <exercises begun>-<release>/<file>, so that a fresh start never replaces fuller work.
 BACKUPS = ".backups"

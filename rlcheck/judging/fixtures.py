@@ -8,12 +8,12 @@ from typing import Any
 
 from rlcheck.calls import Call, Reply, Runner
 from rlcheck.cases import Case
-from rlcheck.checks import Check, FormCheck, ValueCheck, View, letters
-from rlcheck.compare import TOLERANCE
-from rlcheck.display import show_error
 from rlcheck.errors import StaffFault
-from rlcheck.frequencies import FrequencyCheck
-from rlcheck.key import Key
+from rlcheck.judging.checks import Check, FormCheck, ValueCheck, View, letters
+from rlcheck.judging.compare import TOLERANCE
+from rlcheck.judging.display import show_error
+from rlcheck.judging.frequencies import FrequencyCheck
+from rlcheck.judging.key import Key
 from rlcheck.manifest import Exercise, Manifest
 
 

@@ -14,11 +14,11 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from rlcheck.calls import Reply, Runner
-from rlcheck.checks import Check
 from rlcheck.draw import Draw
 from rlcheck.errors import StaffFault, Stopped
-from rlcheck.fixtures import Functions, Student
-from rlcheck.key import Key
+from rlcheck.judging.checks import Check
+from rlcheck.judging.fixtures import Functions, Student
+from rlcheck.judging.key import Key
 from rlcheck.manifest import Exercise, Manifest
 
 PUBLIC_FILE, HIDDEN_FILE = "test_public.py", "test_hidden.py"

@@ -13,8 +13,8 @@ from functools import lru_cache
 from importlib.util import decode_source
 from typing import Literal
 
-from rlcheck.magics import Magics
-from rlcheck.program import Source
+from rlcheck.reading.magics import Magics
+from rlcheck.reading.program import Source
 
 # Parsing takes hundreds of bytes of memory for each character. Saved outputs do not count.
 MOST_CODE = 1_000_000

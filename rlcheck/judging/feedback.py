@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Sequence
 
 from rlcheck.calls import Runner
-from rlcheck.diagnosis import Answer
-from rlcheck.display import indent, show_arguments, wrap
 from rlcheck.errors import Stopped
+from rlcheck.judging.diagnosis import Answer
+from rlcheck.judging.display import indent, show_arguments, wrap
 from rlcheck.manifest import KnownMistake
 
 

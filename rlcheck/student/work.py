@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rlcheck.imports import begun_anywhere, own_modules
 from rlcheck.manifest import Manifest
-from rlcheck.program import Program
-from rlcheck.release import answer_files
-from rlcheck.sources import decode_script, read_sources
+from rlcheck.reading.imports import begun_anywhere, own_modules
+from rlcheck.reading.program import Program
+from rlcheck.reading.sources import decode_script, read_sources
+from rlcheck.student.release import answer_files
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rlcheck.display import indent, wrap
+from rlcheck.judging.display import indent, wrap
+from rlcheck.judging.marks import show_points
 from rlcheck.manifest import Manifest
-from rlcheck.marks import show_points
-from rlcheck.release import (
+from rlcheck.student.release import (
     CONTENTS_FILE,
     MANIFEST_FILE,
     Contents,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlcheck.calls import Call, Error
-from rlcheck.compare import Place, first_difference
+from rlcheck.judging.compare import Place, first_difference
 from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv, ScriptedErrorFunction
 from rlenv import Episode, TabularEnv
 

@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from rlcheck.handin import missing_imports
-from rlcheck.kernel import KernelRunner, own_random_state
-from rlcheck.marks import Mark, show_points
-from rlcheck.public import Progress, load_work, run_public_tests
-from rlcheck.release import FOLDER
-from rlcheck.suite import Suite
-from rlcheck.work import Work, read_work
+from rlcheck.judging.marks import Mark, show_points
+from rlcheck.judging.suite import Suite
+from rlcheck.running.kernel import KernelRunner, own_random_state
+from rlcheck.student.handin import missing_imports
+from rlcheck.student.public import Progress, load_work, run_public_tests
+from rlcheck.student.release import FOLDER
+from rlcheck.student.work import Work, read_work
 
 
 def export_notebook(

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from rlcheck.calls import Call, Outline, Reply
-from rlcheck.execute import Console
-from rlcheck.local import LocalRunner
 from rlcheck.manifest import Manifest
+from rlcheck.running.execute import Console
+from rlcheck.running.local import LocalRunner
 
 # A kernel names each cell's code after a hash, which means nothing to the student.
 _CELL_LINE = re.compile(r"^(?:\d+\.py|<?ipython-input-\S+):(\d+), in ", re.MULTILINE)

@@ -5,14 +5,14 @@ from typing import Any
 
 import pytest
 
-from rlcheck.backups import back_up
 from rlcheck.errors import StaffFault
-from rlcheck.marks import Mark
-from rlcheck.public import load_work, run_public_tests
-from rlcheck.release import FOLDER, read_key, read_manifest
-from rlcheck.suite import PUBLIC_FILE, Suite
-from rlcheck.summary import NOT_YOUR_FAULT
-from rlcheck.work import saved_work
+from rlcheck.judging.marks import Mark
+from rlcheck.judging.suite import PUBLIC_FILE, Suite
+from rlcheck.judging.summary import NOT_YOUR_FAULT
+from rlcheck.student.backups import back_up
+from rlcheck.student.public import load_work, run_public_tests
+from rlcheck.student.release import FOLDER, read_key, read_manifest
+from rlcheck.student.work import saved_work
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -4,8 +4,8 @@ import contextlib
 import inspect
 
 from rlcheck.calls import Call, Runner
-from rlcheck.display import clean
 from rlcheck.errors import Stopped
+from rlcheck.judging.display import clean
 from rlcheck.manifest import Manifest
 
 LONGEST_ANSWER = 20_000

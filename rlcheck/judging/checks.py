@@ -10,11 +10,11 @@ from typing import Any
 
 from rlcheck.calls import Call, Reply
 from rlcheck.cases import Case
-from rlcheck.compare import TOLERANCE, first_difference
-from rlcheck.display import show_difference, show_error
 from rlcheck.errors import StaffFault
-from rlcheck.execute import plain
-from rlcheck.key import Key
+from rlcheck.judging.compare import TOLERANCE, first_difference
+from rlcheck.judging.display import show_difference, show_error
+from rlcheck.judging.key import Key
+from rlcheck.running.execute import plain
 
 LONGEST_PREFIX = 12
 

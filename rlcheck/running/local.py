@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from rlcheck.calls import Call, Outline, Reply
 from rlcheck.errors import Stopped
-from rlcheck.execute import Console, Interrupted, describe_error, execute
-from rlcheck.loader import load
-from rlcheck.program import Program
+from rlcheck.reading.program import Program
+from rlcheck.running.execute import Console, Interrupted, describe_error, execute
+from rlcheck.running.loader import load
 
 T = TypeVar("T")
 WALL_CLOCK = 10  # limits are on CPU time; this many times as long also ends code that sleeps

@@ -4,14 +4,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rlcheck.kernel import KernelRunner
-from rlcheck.marking import Marking
-from rlcheck.marks import Mark
-from rlcheck.public import public_suite
-from rlcheck.release import FOLDER, read_key, read_manifest
-from rlcheck.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
-from rlcheck.summary import show_tests
-from rlcheck.written import written_answers
+from rlcheck.judging.marking import Marking
+from rlcheck.judging.marks import Mark
+from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
+from rlcheck.judging.summary import show_tests
+from rlcheck.judging.written import written_answers
+from rlcheck.running.kernel import KernelRunner
+from rlcheck.student.public import public_suite
+from rlcheck.student.release import FOLDER, read_key, read_manifest
 
 # Only in an Otter autograder. Otter always replaces a submission's tests/, and no other folder.
 STAFF_FOLDER = "tests/staff"

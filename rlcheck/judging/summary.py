@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from rlcheck.display import indent, wrap
+from rlcheck.judging.display import indent, wrap
+from rlcheck.judging.marks import Mark, show_points, total
 from rlcheck.manifest import Manifest
-from rlcheck.marks import Mark, show_points, total
 
 NOT_YOUR_FAULT = "The tests cannot run, and not because of your answers:"
 
@@ -17,14 +17,12 @@ def show_tests(mark: Mark) -> str:
     return f"{listed}\n\n{mark.feedback}".strip()
 
 
-def show_mark(mark: Mark, width: int = 0) -> str:
+def show_mark(mark: Mark, width: int = 0, question: bool = False) -> str:
     """One line, and under it the details of a failure."""
     name = f"{mark.exercise} (hidden)" if mark.hidden else mark.exercise
-    points = f"{show_points(mark.score)} / {show_points(mark.max_score)}"
-    status: str = mark.status
-    if not mark.max_score and not mark.hidden:
-        points = ""
-        status = "answered (checked after you hand in)" if status == "passed" else status
+    points = f"{show_points(mark.score)} / {show_points(mark.max_score)}" if mark.max_score else ""
+    answered = question and mark.status == "passed"
+    status = "answered (checked after you hand in)" if answered else mark.status
     line = f"{name:{width}}   {points:11} {status}"
     details = show_tests(mark) if mark.status == "failed" else mark.feedback
     return f"{line}\n{indent(details)}\n" if details else line
@@ -33,7 +31,8 @@ def show_mark(mark: Mark, width: int = 0) -> str:
 def show_public_marks(manifest: Manifest, marks: Sequence[Mark], written: Mapping[str, str]) -> str:
     """Each exercise, the total, and what is still to be graded."""
     width = max(map(len, manifest.names))
-    lines = [show_mark(mark, width) for mark in marks]
+    questions = {each.name for each in manifest.exercises if each.kind == "question"}
+    lines = [show_mark(mark, width, mark.exercise in questions) for mark in marks]
     for name, answer in written.items():
         status = "answered (read by staff)" if answer else "not started"
         lines.append(f"{name:{width}}   {'':11} {status}")

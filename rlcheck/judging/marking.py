@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from rlcheck.calls import Error, Runner
-from rlcheck.diagnosis import Answer, behaves_like, diagnose, inherited, suspects
-from rlcheck.display import clean, wrap
 from rlcheck.errors import Stopped
-from rlcheck.feedback import explain_smallest, name_mistake
-from rlcheck.frequencies import ask
-from rlcheck.key import Variant
+from rlcheck.judging.diagnosis import Answer, behaves_like, diagnose, inherited, suspects
+from rlcheck.judging.display import clean, wrap
+from rlcheck.judging.feedback import explain_smallest, name_mistake
+from rlcheck.judging.frequencies import ask
+from rlcheck.judging.key import Variant
+from rlcheck.judging.marks import Mark, Status, share
+from rlcheck.judging.suite import Run, Suite, Test
 from rlcheck.manifest import MODEL, Exercise, KnownMistake
-from rlcheck.marks import Mark, Status, share
-from rlcheck.suite import Run, Suite, Test
 
 
 @dataclass

@@ -16,9 +16,9 @@ from types import ModuleType
 from typing import Any
 
 from rlcheck.calls import Outline
-from rlcheck.cells import is_tooling
-from rlcheck.execute import Console, describe_error, seed_global_generators
-from rlcheck.program import Program, Source
+from rlcheck.reading.cells import is_tooling
+from rlcheck.reading.program import Program, Source
+from rlcheck.running.execute import Console, describe_error, seed_global_generators
 
 MODULE_NAME = "submission"
 MOST_NOTES = 10

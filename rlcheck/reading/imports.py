@@ -4,8 +4,8 @@ import posixpath
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from rlcheck.program import Source
-from rlcheck.sources import begun, definitions, facts_of
+from rlcheck.reading.program import Source
+from rlcheck.reading.sources import begun, definitions, facts_of
 
 SHIPPED_PACKAGES = {"rlenv", "rlcheck"}
 SHIPPED_SCRIPTS = {"conftest", "experiment", "test_public"}

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rlcheck.calls import Call, Reply, Runner
-from rlcheck.checks import Check
-from rlcheck.display import show_table
+from rlcheck.judging.checks import Check
+from rlcheck.judging.display import show_table
 
 # The chance that correct code fails one case. So a hundred cases together fail it less than once
 # in a million.

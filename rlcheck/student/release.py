@@ -5,10 +5,10 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from rlcheck.key import StoredKey
+from rlcheck.judging.key import StoredKey
 from rlcheck.manifest import Manifest
 
-FOLDER = Path(__file__).parent.parent
+FOLDER = Path(__file__).parents[2]
 MANIFEST_FILE = "rlcheck/assignment.json"
 KEY_FILE = "rlcheck/expected.json"
 CONTENTS_FILE = "rlcheck/contents.json"

@@ -1,0 +1,1 @@
+"""Turns replies into marks and feedback."""

@@ -1,0 +1,1 @@
+"""Scripts and notebooks as plain Python text."""

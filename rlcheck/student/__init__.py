@@ -1,0 +1,1 @@
+"""What happens in a student's folder: checking, handing in and updating."""
