@@ -35,12 +35,16 @@ def beside_peers(bench: Bench) -> None:
         rows,
     )
 
-    seconds = {bench.assignment: ours.wall}
+    seconds, endless = {bench.assignment: ours.wall}, []
     for name in bench.names[1:]:
-        seconds[name] = bench.grade_class(bench.edition(name), count)[0].run().wall
+        command = bench.grade_class(bench.edition(name), count)[0]
+        seconds[name] = command.time(bench.runs).wall
+        results = command.folder.glob("out/students/*/results.json")
+        if stopped := sum(b"timed out" in path.read_bytes() for path in results):
+            endless.append(f" In {name}, {stopped} submissions run into the time limit.")
     each_assignment(
         f"A class of {count}, each assignment",
-        "One run of each further assignment.",
+        f"Medians of {bench.runs}.{''.join(endless)}",
         {"`grade-class`, seconds": seconds},
     )
 

@@ -15,7 +15,8 @@ from rlenv.reference.whole_bandits import SETTINGS as STRATEGIES
 
 MARKED = f"FASTER marks a time that grows over {NOISE} times faster than the job."
 GAMMA = 0.9
-SETTINGS: dict[str, Any] = {"alpha": 0.01, "gamma": GAMMA, "lam": 0.8, "first_visit": False}
+# An offline learner adds up a thousand visits' updates, so α must be small.
+SETTINGS: dict[str, Any] = {"alpha": 0.0005, "gamma": GAMMA, "lam": 0.8, "first_visit": False}
 SETTINGS |= {"control_variate": True, "epsilon": 0.1, "value": 1, "weight": 1}
 SETTINGS |= {"temperature": 0.1, "c": 2}
 

@@ -32,7 +32,8 @@ def control(bench: Bench) -> None:
     table(
         "Control, in steps a second",
         "The same episodes, α, ε and γ, and both keep every episode's table. Ours includes "
-        f"`from_gymnasium` and is the median of {bench.runs}; the peer runs once. Each must learn.",
+        f"`from_gymnasium`. Medians of {3 * bench.runs}, and of {bench.runs} for the peer. "
+        "Each must learn.",
         ["Learner", "Ours", "Ours, stepping Gymnasium", "bettermdptools", "Ratio", "Target"],
         [_control(bench, name, learner) for name in PROBLEMS for learner in learners],
     )
@@ -50,12 +51,15 @@ def _control(bench: Bench, name: str, learner: str) -> list[Any]:
 
     rates = []
     for work in (lambda: learn(rlenv.from_gymnasium(env)), lambda: learn(env)):
-        took, run = repeated(work, bench.runs)
+        took, run = repeated(work, 3 * bench.runs)
         check(run.total_rewards, "our")
         rates.append(float(run.lengths.sum() / took.wall))
-    peer = _peer(bench, "control", env=name, learner=learner, **settings)
-    check(peer["rewards"], "the peer's")
-    return [f"`{learner}`, {name}", *rates, peer["rate"], *at_least(rates[0] / peer["rate"], 10)]
+    peers = [
+        _peer(bench, "control", env=name, learner=learner, **settings) for _ in range(bench.runs)
+    ]
+    check(peers[0]["rewards"], "the peer's")
+    theirs = float(np.median([peer["rate"] for peer in peers]))
+    return [f"`{learner}`, {name}", *rates, theirs, *at_least(rates[0] / theirs, 10)]
 
 
 def planning(bench: Bench) -> None:

@@ -2,13 +2,13 @@
 
 import importlib.util
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
 from autograder.course.assignment import Assignment
 from autograder.course.solution import assemble, experiment_data
+from autograder.parallel import on_all_cores
 from rlcheck.errors import StaffFault
 from rlenv.experiments import Code, Lab, png
 
@@ -19,24 +19,18 @@ HANDOUT_FOLDER = "figures"
 def draw_figures(assignments: Sequence[Assignment], out: Path, full: bool) -> Iterator[Path]:
     """Draw every figure and diagram into `out/<assignment>/`, and yield each file when done."""
     jobs = [
-        (assignment, name, out / assignment.name, full)
+        (assignment, name, out / assignment.name)
         for assignment in assignments
         for name in _names(assignment, "FIGURES") + _names(assignment, "DIAGRAMS")
     ]
-    # Forking is unsafe once NumPy has started threads.
-    pool = ProcessPoolExecutor(mp_context=get_context("spawn"))
-    try:
-        for job in as_completed([pool.submit(_draw, *job) for job in jobs]):
-            yield job.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return on_all_cores(partial(_draw, full=full), jobs)
 
 
 def draw_diagrams(assignments: Sequence[Assignment]) -> Iterator[Path]:
     """Rewrite the handouts' pictures. They hold no experiment, whose result is to be found out."""
     for assignment in assignments:
         for name in _names(assignment, "DIAGRAMS"):
-            yield _draw(assignment, name, assignment.folder / HANDOUT_FOLDER, full=False)
+            yield _draw((assignment, name, assignment.folder / HANDOUT_FOLDER), full=False)
 
 
 def _names(assignment: Assignment, group: str) -> list[str]:
@@ -57,7 +51,8 @@ def _experiments(assignment: Assignment) -> ModuleType:
     return module
 
 
-def _draw(assignment: Assignment, name: str, folder: Path, full: bool) -> Path:
+def _draw(job: tuple[Assignment, str, Path], full: bool) -> Path:
+    assignment, name, folder = job
     experiment = getattr(_experiments(assignment), name)
     code = Code(assemble(assignment).load())
     lab = Lab(code, experiment_data(assignment), full, broadcasts=True)

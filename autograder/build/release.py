@@ -1,6 +1,8 @@
 """Builds and proves one assignment's release."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from autograder.build.contents import (
     Files,
@@ -15,6 +17,7 @@ from autograder.build.output import zipped
 from autograder.build.verification import find_problems
 from autograder.course.course import Course
 from autograder.grade.grader import Grader, own_code_confinement
+from autograder.parallel import on_all_cores
 from rlcheck.errors import StaffFault
 from rlcheck.manifest import Manifest
 
@@ -23,6 +26,11 @@ from rlcheck.manifest import Manifest
 class Release:
     manifest: Manifest
     files: Files
+
+
+def build_releases(course: Course, names: Sequence[str], otter: bool = False) -> Iterator[Release]:
+    course.seed()  # made once, before the workers ask for it
+    return on_all_cores(partial(build_release, course, otter=otter), names)
 
 
 def build_release(course: Course, name: str, otter: bool = False) -> Release:

@@ -1,8 +1,6 @@
-import multiprocessing
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import click
@@ -11,6 +9,7 @@ from autograder.audit.auditor import audit
 from autograder.audit.findings import Findings
 from autograder.cli._options import assignments_argument, course_option
 from autograder.course.course import Course
+from autograder.parallel import on_all_cores
 
 
 @click.command()
@@ -28,13 +27,10 @@ def command(names: tuple[str, ...], seeds: int, course: Course) -> None:
     chosen = [assignment.name for assignment in course.select(names)]
     course.seed()  # made once, before the workers ask for it
     totals, faults = Counter[str](), 0
-    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-        for findings in pool.map(partial(audit, course, seeds=seeds), chosen):
-            click.echo(
-                f"{findings.assignment}\n" + textwrap.indent("\n".join(_lines(findings)), "  ")
-            )
-            totals.update(findings.counts)
-            faults += len(findings.faults)
+    for findings in on_all_cores(partial(audit, course, seeds=seeds), chosen):
+        click.echo(f"{findings.assignment}\n" + textwrap.indent("\n".join(_lines(findings)), "  "))
+        totals.update(findings.counts)
+        faults += len(findings.faults)
     if len(chosen) > 1:
         click.echo("\nIn all\n" + "\n".join(f"  {n:5} {claim}" for claim, n in totals.items()))
     if faults:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from autograder.build.output import write_files
-from autograder.build.release import build_release
+from autograder.build.release import build_releases
 from autograder.cli._options import assignments_argument, course_option
 from autograder.course.course import Course
 
@@ -25,9 +25,9 @@ from autograder.course.course import Course
 @course_option
 def command(names: tuple[str, ...], out: Path, otter: bool, course: Course) -> None:
     """Build student.zip, gradescope.zip and solution.zip."""
-    for assignment in course.select(names):
-        release = build_release(course, assignment.name, otter)
-        folder = out / assignment.name
+    chosen = [assignment.name for assignment in course.select(names)]
+    for release in build_releases(course, chosen, otter):
+        folder = out / release.manifest.assignment
         for path in write_files(folder, release.files):
             click.echo(f"Kept a file that had been changed, as {path}")
         click.echo(f"{folder}: release {release.manifest.version}")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.build.output import write_files
-from autograder.build.release import build_release
+from autograder.build.release import build_releases
 from autograder.classroom.run import Options, grade_class
 from autograder.course.course import Course, built_in_course
 from autograder.course.edition import Edition, read_edition
@@ -29,8 +29,7 @@ def tour(out: Path) -> Iterator[str]:
     make_seed(out)  # without the usual advice to keep it
     course = built_in_course(out)
     yield "1. Releases, each proved on its model solution and its stub\n"
-    for name in course.names:
-        release = build_release(course, name)
+    for name, release in zip(course.names, build_releases(course, course.names), strict=True):
         yield from _write(out / "releases" / name, release.files)
         yield f"   {name:26}{release.manifest.title}"
 

@@ -32,9 +32,12 @@ class LiveKey:
         if variant not in self._loaded:
             self._loaded[variant] = self.runner(variant), {}
         runner, known = self._loaded[variant]
-        if new := [call for call in calls if call.packed not in known]:
+        new = [call for call in calls if call.packed not in known]
+        # A style may draw at random. Alone, a call's draws do not depend on who was graded before.
+        alone = not variant.isdisjoint(self._edition.styles)
+        for batch in filter(None, [[call] for call in new] if alone else [new]):
             try:
-                known.update(zip((call.packed for call in new), ask(runner, new), strict=True))
+                known.update(zip((call.packed for call in batch), ask(runner, batch), strict=True))
             except Stopped:
                 self._endless.add(variant)
                 return None

@@ -54,7 +54,8 @@ class Marking:
             try:
                 outcomes = self._run(tests)
             except Stopped as stopped:
-                self._abandoned[name] = "failed", f"{name} was stopped.\n{stopped}"
+                why = f"{name} was stopped.\n{stopped}\n\n{self._helpers_first(exercise)}"
+                self._abandoned[name] = "failed", why.rstrip()
                 self._suspect = True
             else:
                 self._suspect = False
@@ -79,7 +80,8 @@ class Marking:
 
     def _judge(self, exercise: Exercise, hidden: bool, outcomes: list[Outcome]) -> Mark:
         name, key = exercise.name, self._suite.key
-        self._suspect = not all(outcome.passed for outcome in outcomes)
+        all_passed = all(outcome.passed for outcome in outcomes)
+        self._suspect = exercise.kind == "code" and not all_passed  # a wrong letter spoils nothing
         answers = self._answers.setdefault(name, [])
         answers += [answer for outcome in outcomes for answer in outcome.answers]
         excuses = inherited(exercise, self._variants)
@@ -89,7 +91,7 @@ class Marking:
         listed = [(outcome.test.title, outcome not in failed) for outcome in outcomes]
         mark = Mark(name, hidden, points, points, "passed", listed)
         if not failed:
-            if self._suspect:
+            if not all_passed:
                 helpers = " and ".join(each for each in exercise.uses if each in self._wrong)
                 mark.feedback = wrap(f"Right, given your {helpers}: mend that, and leave this.")
             return mark
@@ -131,17 +133,17 @@ class Marking:
             shown = explain_smallest(wrong, self._runner)
         else:
             shown = f"{failed[0].test.title}:\n\n{failed[0].run.failure}"
-        unfinished = [name for name in exercise.uses if name in self._wrong]
-        if mistake:
-            advice = name_mistake(mistake)
-        elif unfinished:
-            advice = f"If this calls {' or '.join(unfinished)}, get that right first."
-        else:  # the general hint is about the numbers, and would lead away from an error
-            crashed = any(answer.reply.error for _, answer in wrong)
-            advice = "" if crashed else wrap(exercise.hint)
+        advice = name_mistake(mistake) if mistake else self._helpers_first(exercise)
+        # The general hint is about the numbers, and would lead away from an error.
+        if not advice and not any(answer.reply.error for _, answer in wrong):
+            advice = wrap(exercise.hint)
         place = self._runner.outline().places.get(exercise.name)
         ending = "\n".join(filter(None, [advice, place and f"See {place}"]))
         return f"{shown}\n\n{ending}".rstrip()
+
+    def _helpers_first(self, exercise: Exercise) -> str:
+        unfinished = " or ".join(name for name in exercise.uses if name in self._wrong)
+        return unfinished and f"If this calls {unfinished}, get that right first."
 
 
 def _points(exercise: Exercise, hidden: bool) -> float:

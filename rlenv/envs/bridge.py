@@ -1,10 +1,11 @@
 """To and from Gymnasium, which is imported only by `to_gymnasium`."""
 
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rlenv.aliases import Env, Step
+from rlenv.aliases import Env, Step, Table
 from rlenv.envs.tabular import STEP_LIMIT, TabularEnv, reachable
 
 if TYPE_CHECKING:
@@ -24,25 +25,32 @@ def from_gymnasium(env: Any) -> TabularEnv:
     inner = getattr(env, "unwrapped", env)
     if not hasattr(inner, "P") or not hasattr(inner, "initial_state_distrib"):
         raise ValueError(f"{env} has no transition table (P and initial_state_distrib)")
-    rows = [
-        (state, action, *outcome)
-        for state, actions in inner.P.items()
-        for action, outcomes in actions.items()
-        for outcome in outcomes
-        if outcome[0] > 0
-    ]
-    sources, _, _, targets, _, ends = map(np.array, zip(*rows, strict=True))
+    rows = _rows(inner.P)
+    sources, targets, ends = rows[:, 0].astype(int), rows[:, 3].astype(int), rows[:, 5] > 0
     table = TabularEnv.from_transitions(
-        [row[:5] for row in rows],
+        rows[:, :5],
         terminal=targets[ends],
         start=inner.initial_state_distrib,
         max_steps=_step_limit(env),
     )
-    # Taxi's table disagrees with itself, but only in states that no episode reaches.
-    visited = reachable(table.start > 0, sources[~ends], targets[~ends])
-    if (visited & table.terminal).any():
-        raise ValueError(AMBIGUOUS_END.format(np.argmax(visited & table.terminal)))
+    if table.terminal[targets[~ends]].any():
+        # Taxi's table disagrees with itself, but only in states that no episode reaches.
+        ambiguous = table.terminal & reachable(table.start > 0, sources[~ends], targets[~ends])
+        if ambiguous.any():
+            raise ValueError(AMBIGUOUS_END.format(ambiguous.argmax()))
     return table
+
+
+def _rows(P: dict[int, dict[int, list[Any]]]) -> Table:
+    """(state, action, probability, next state, reward, ended), with no tuple made for each."""
+    flat = chain.from_iterable
+    listed = list(flat(actions.values() for actions in P.values()))
+    states = np.repeat(list(P), list(map(len, P.values())))
+    pairs = np.column_stack([states, list(flat(P.values()))])
+    outcomes = np.fromiter(flat(flat(listed)), float).reshape(-1, 4)
+    rows = np.hstack([pairs.repeat(list(map(len, listed)), axis=0), outcomes])
+    possible: Table = rows[outcomes[:, 0] > 0]
+    return possible
 
 
 def to_gymnasium(env: TabularEnv) -> "gymnasium.Env[Any, Any]":

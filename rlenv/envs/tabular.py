@@ -93,28 +93,28 @@ class TabularEnv:
         self._steps = 0
 
     @classmethod
-    def from_transitions(cls, transitions: Iterable[Transition], **options: Any) -> "TabularEnv":
+    def from_transitions(
+        cls, transitions: Iterable[Transition] | Table, **options: Any
+    ) -> "TabularEnv":
         """Build from rows (state, action, probability, next state, reward).
 
         The options are the constructor's: `terminal` and `start` are needed. Terminal states need
         no rows.
         """
-        counts: dict[tuple[int, int], int] = {}
-        places, outcomes = [], []
-        for state, action, probability, next_state, reward in transitions:
-            counts[state, action] = counts.get((state, action), 0) + 1
-            places.append((state, action, counts[state, action] - 1, next_state))
-            outcomes.append((probability, reward))
-        indices = np.array(places)
-        if indices.dtype.kind not in "iu" or indices.min() < 0:
-            raise ValueError("transitions must have rows, with states and actions numbered from 0")
-        s, a, k, successor = indices.T
+        listed = transitions if isinstance(transitions, np.ndarray) else list(transitions)
+        rows = finite_array("transitions", listed)
+        if rows.shape[1:] != (5,) or not len(rows):
+            raise ValueError("transitions must have rows of five numbers")
+        s, a, successor = indices = rows.T[[0, 1, 3]].astype(np.int64)
+        if indices.min() < 0 or not np.array_equal(indices, rows.T[[0, 1, 3]]):
+            raise ValueError("transitions must have states and actions numbered from 0")
+        k = _earlier_repeats(s * (a.max() + 1) + a)
         terminal = np.asarray(options.get("terminal", ()))
         last_terminal = len(terminal) - 1 if terminal.dtype == bool else terminal.max(initial=0)
         shape = (int(max(s.max(), successor.max(), last_terminal)) + 1, a.max() + 1, k.max() + 1)
         probabilities, rewards = np.zeros(shape), np.zeros(shape)
         next_states = np.zeros(shape, dtype=np.int64)
-        probabilities[s, a, k], rewards[s, a, k] = finite_array("transitions", outcomes).T
+        probabilities[s, a, k], rewards[s, a, k] = rows[:, 2], rows[:, 4]
         next_states[s, a, k] = successor
         return cls(probabilities, next_states, rewards, **options)
 
@@ -221,6 +221,14 @@ def reachable(origins: Mask, sources: Integers, targets: Integers) -> Mask:
                 seen[neighbour] = True
                 queue.append(neighbour)
     return np.array(seen)
+
+
+def _earlier_repeats(keys: Integers) -> Integers:
+    """For each key, how often it has come before."""
+    order = np.argsort(keys, kind="stable")
+    repeats = np.empty_like(keys)
+    repeats[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return repeats
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -4,8 +4,9 @@ A setting is a constant, or a function of the episode's number 0, 1, 2, ...
 """
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -134,12 +135,9 @@ class _Draws:
     """An ε-greedy chooser and a coin, on lists: NumPy calls would cost more than the learning."""
 
     def __init__(self, rng: np.random.Generator) -> None:
-        def uniforms() -> Iterator[float]:
-            while True:
-                yield from rng.random(BLOCK).tolist()
-
+        blocks = (rng.random(BLOCK).tolist() for _ in repeat(None))
         self.epsilon = 0.0
-        self._uniform = uniforms().__next__
+        self._uniform: Callable[[], float] = chain.from_iterable(blocks).__next__
 
     def choose(self, q: Table) -> int:
         if self._uniform() < self.epsilon:
