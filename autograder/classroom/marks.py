@@ -34,8 +34,7 @@ def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
     questions = {name: sheet.column(name) for name in outline.written}
     adjustment, comment = sheet.column("adjustment"), sheet.column(*COMMENT)
     named = {row.place: member for row, member in members_of(sheet)}
-    by_id = {student.id: position for position, student in enumerate(students)}
-    roster = Roster(Member(each.person, each.id, each.group) for each in students)
+    directory = _Directory(students)
     marked_at: dict[int, str] = {}
     for row in sheet.rows:
         points = _written_points(row, questions, outline)
@@ -49,7 +48,7 @@ def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
             )
         if row.place not in named:
             raise InputError(f"{row.place} has a mark or a comment, but names no student.")
-        for position in _whose(row, named[row.place], by_id, roster):
+        for position in directory.whose(row, named[row.place]):
             student = students[position]
             if position in marked_at and student.manual != manual:
                 raise InputError(
@@ -82,18 +81,33 @@ def _written_points(
     return points
 
 
-def _whose(row: Row, member: Member, by_id: dict[str, int], roster: Roster) -> list[int]:
-    """One student, or every member of a group."""
-    label = member.identities[0]
-    if label in by_id:
-        return [by_id[label]]
-    found = roster.find(replace(member, login=label))
-    if len(found) > 1:
-        names = " or ".join(roster.members[position].login for position in found[:5])
-        raise InputError(f'{row.place}: "{label}" could be {names}. Write one of these.')
-    if found := found or roster.group(label):
-        return found
-    raise InputError(
-        f'{row.place}: "{label}" is no student in this download or roster. Write them as the '
-        '"student" column of grades.csv does, or list them in a --roster.'
-    )
+class _Directory:
+    def __init__(self, students: list[Student]) -> None:
+        self._ids = [student.id for student in students]
+        self._by_id = {name: position for position, name in enumerate(self._ids)}
+        # Each is listed twice: as grades.csv names them, and by their login.
+        self._roster = Roster(
+            Member(each.person, label, each.group)
+            for each in students
+            for label in (each.id, each.login)
+        )
+
+    def whose(self, row: Row, member: Member) -> list[int]:
+        """The position of one student, or of every member of a group."""
+        label = member.identities[0]
+        if label in self._by_id:
+            return [self._by_id[label]]
+        found = _once_each(self._roster.find(replace(member, login=label)))
+        if len(found) > 1:
+            names = " or ".join(self._ids[position] for position in found[:5])
+            raise InputError(f'{row.place}: "{label}" could be {names}. Write one of these.')
+        if found := found or _once_each(self._roster.group(label)):
+            return found
+        raise InputError(
+            f'{row.place}: "{label}" is no student in this download or roster. Write them as the '
+            '"student" column of grades.csv does, or list them in a --roster.'
+        )
+
+
+def _once_each(listings: list[int]) -> list[int]:
+    return sorted({listing // 2 for listing in listings})

@@ -253,3 +253,15 @@ def test_a_helpers_mistake_is_charged_once_to_a_style_that_the_solution_lacks(sh
     program = Program((Source("td_lambda.py", code),))
     runner = LocalRunner.loading(program, edition.manifest.names, Console(0), 10)
     assert Marking(stored, runner).marks(hidden=False) == [m for m in result.marks if not m.hidden]
+
+
+def test_a_function_that_is_stopped_points_to_its_failing_helper(grade):
+    result = grade("""
+        def n_step_return(V, episode, t, n, gamma):
+            return 0.123
+
+        def n_step_td(V, episode, n, alpha, gamma):
+            __import__("os")._exit(0)
+    """)
+    stopped, _ = marks_of(result, "n_step_td")
+    assert stopped.feedback.endswith("If this calls n_step_return, get that right first.")
