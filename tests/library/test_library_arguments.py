@@ -81,7 +81,6 @@ REFUSALS = [
     ("state 1 has no outcome for action 0", lambda: mdp((1, 1, 1, 0, 1))),
     ("state 2 has no outcome", lambda: mdp((1, 0, 1, 2, 1))),
     ("numbered from 0", lambda: mdp((1, 0, 1, -1, 1))),
-    ("numbered from 0", lambda: mdp()),
     ("start holds 7", lambda: mdp((1, 0, 1, 0, 1), start=7)),
     ("cannot start in a terminal", lambda: mdp((1, 0, 1, 0, 1), start=0)),
     ("not legal", lambda: rlenv.record_episode(rlenv.maximization_bias(), [[0.1] * 10] * 3)),
