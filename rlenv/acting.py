@@ -64,6 +64,8 @@ def sample_action(probabilities: Any, rng: "np.random.Generator") -> int:
 
 def follow(env: Recorder, policy: Table, rng: "np.random.Generator") -> Chooser:
     """A chooser that ignores the values and draws from the row of `policy` for env's state."""
+    if not isinstance(env, Recorder):
+        raise TypeError("follow needs the Recorder that the learner plays on: rlenv.Recorder(env)")
     draw = _sampler(policy, rng)
     return lambda q: draw(env.states[-1])
 

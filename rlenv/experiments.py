@@ -143,7 +143,7 @@ def draw(experiment: Experiment, code: Mapping[str, Any], *, full: bool = False)
         display.display(display.Image(image))
 
 
-def main(module: str, figures: Sequence[Experiment], diagrams: Sequence[Experiment]) -> int:
+def main(module: str, figures: Sequence[Experiment], diagrams: Sequence[Experiment] = ()) -> int:
     """`python experiment.py`: draw from the student's `module`, and give the exit status."""
     known = {experiment.__name__: experiment for experiment in (*figures, *diagrams)}
     parser = argparse.ArgumentParser(description=f"Draw figures from your {module}.py.")

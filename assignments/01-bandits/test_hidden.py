@@ -232,15 +232,15 @@ def test_thompson_action__uncertainty(student, draw):
 
 
 def test_most_regret_on_the_walk__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_best_arm_on_the_testbed__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_least_regret_on_bernoulli_arms__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

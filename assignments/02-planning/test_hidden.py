@@ -155,15 +155,15 @@ def test_value_iteration__settling(student, draw):
 
 
 def test_improvements_on_the_walk__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_what_crossed_controls_change__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_steps_through_the_wind__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

@@ -169,15 +169,15 @@ def test_td_zero__cut_off(student, draw):
 
 
 def test_where_mc_targets_lie__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_where_td_targets_settle__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_early_targets_on_average__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

@@ -90,15 +90,15 @@ def test_rms_error__any_terminal_states(student, draw):
 
 
 def test_which_n_wins__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_best_alpha_as_n_grows__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_how_far_a_reward_travels__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

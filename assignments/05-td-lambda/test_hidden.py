@@ -162,15 +162,15 @@ def test_replacing_td_lambda__cut_off(student, draw):
 
 
 def test_gap_between_the_views__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_which_lambda_wins__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_traces_at_a_large_alpha__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

@@ -207,15 +207,15 @@ def test_n_step_sarsa__acting(student, draw):
 
 
 def test_which_schedules_meet_robbins_monro__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_where_sarsa_settles__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_slowest_in_the_wind__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

@@ -172,15 +172,15 @@ def test_double_q_learning__legal_actions(student, draw):
 
 
 def test_who_is_near_q_star_early__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_who_wins_on_the_cliff__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_how_often_left__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

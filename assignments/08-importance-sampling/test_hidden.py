@@ -190,15 +190,15 @@ def test_pdis_cv_return__extreme_policies(student, draw):
 
 
 def test_variance_as_n_grows__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_who_sits_out_a_zero_ratio__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_when_a_control_variate_helps__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

@@ -146,15 +146,15 @@ def test_n_step_tree_backup__cut_off(student, draw):
 
 
 def test_slowest_off_the_mark__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_who_blows_up__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()
 
 
 def test_weight_of_a_distant_reward__answer(student):
-    """The answer is right."""
+    """Your choice."""
     student.check_answer()

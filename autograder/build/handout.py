@@ -1,16 +1,19 @@
 """Keeps a handout's points and closing section in step with the settings."""
 
 from autograder.build.templating import render
+from autograder.course.assignment import HANDOUT_FILE, Assignment
 from autograder.course.course import Course
-from autograder.course.edition import Edition
+from autograder.course.edition import Edition, hash_files
 from autograder.course.handout import EXPERIMENT, POINTS, START, Section, sections
+from autograder.errors import InputError
 from rlcheck.judging.marks import show_points, total
 
 
 def synced_handout(edition: Edition) -> str:
     """The instructor's copy, which keeps the sections of dropped exercises."""
     body = "".join(section.text for section in _sections(edition))
-    return f"{body.rstrip()}\n\n{START}\n\n{_hand_in(edition)}"
+    closing = _hand_in(edition)
+    return f"{body.rstrip()}\n\n{START} {_checksum(closing)} -->\n\n{closing}"
 
 
 def student_handout(edition: Edition, course: Course | None = None) -> str:
@@ -21,6 +24,7 @@ def student_handout(edition: Edition, course: Course | None = None) -> str:
     facts = [*([course.title] if course else []), f"release {manifest.version}"]
     if course and (due := course.late.deadlines.get(manifest.assignment)):
         facts.append(f"due {due:%A %Y-%m-%d at %H:%M %Z}")
+        facts += [str(course.late)] if course.late.percent_per_day else []
     return f"{heading}\n\n*{', '.join(facts)}*\n{body}\n\n{_hand_in(edition)}"
 
 
@@ -35,8 +39,25 @@ def _sections(edition: Edition) -> list[Section]:
         Section(POINTS.sub(_worth(points[each.exercise]), each.text, count=1), each.exercise)
         if each.exercise in points
         else each
-        for each in sections(edition.assignment.handout().partition(START)[0])
+        for each in sections(_own_part(edition.assignment))
     ]
+
+
+def _own_part(assignment: Assignment) -> str:
+    own, marker, rest = assignment.handout().partition(START)
+    checksum, _, closing = rest.partition("-->")
+    if marker and checksum.strip() != _checksum(closing):
+        raise InputError(
+            f'{assignment.folder / HANDOUT_FILE} was edited below the line "{START} ...", where '
+            "students would not see it. Move your text above that line, and then delete the line "
+            "and all below it."
+        )
+    return own
+
+
+def _checksum(text: str) -> str:
+    """An editor may rewrap or trim the lines."""
+    return hash_files({"": "".join(text.split()).encode()})[:8]
 
 
 def _worth(points: float) -> str:

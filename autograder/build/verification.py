@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from autograder.build.contents import Files
-from autograder.course.assignment import HANDOUT_FILE
-from autograder.course.definitions import bindings
-from autograder.course.handout import EXPERIMENT, sections
+from autograder.build.proofreading import proofread
 from autograder.grade.grader import Grader
+from autograder.grade.live_key import LiveKey
+from rlcheck.calls import Call
+from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.key import digest
 from rlcheck.reading.program import Program, Source
 
+REDRAWS = 20
 
-def find_problems(grader: Grader, solved: Files) -> Iterator[str]:
+
+def find_problems(grader: Grader, solved: Files) -> list[str]:
+    """Slips in the files come alone, since they would only make the graded checks mislead."""
+    return [*proofread(grader.edition)] or [*_unsound_tests(grader, solved), *_draws(grader)]
+
+
+def _unsound_tests(grader: Grader, solved: Files) -> Iterator[str]:
     edition = grader.edition
-    described = [section.exercise for section in sections(edition.assignment.handout())]
-    for name in edition.manifest.names:
-        if name not in described:
-            yield f"{HANDOUT_FILE} does not describe {name}. Add a heading: ### `{name}`: Title"
-
-    experiments = edition.assignment.folder / "experiment.py"
-    for name in EXPERIMENT.findall(edition.assignment.handout()):
-        if not experiments.exists() or name not in bindings(experiments):
-            yield f"{HANDOUT_FILE} marks the experiment {name}, which experiment.py does not define"
-
     for name, content in solved.items():
         if name.endswith((".py", ".ipynb")):
             result = grader.grade({name: content})
@@ -46,4 +46,30 @@ def find_problems(grader: Grader, solved: Files) -> Iterator[str]:
     for test, run in runs:
         all_public = test.hidden and all(digest(check.call) in public for check in run.checks)
         if all_public and test.exercise.kind == "code":
-            yield f"every case of {test.item.nodeid} is public. Add some that come from `draw`."
+            fix = "Add some that come from `draw`."
+            if not test.exercise.parameters:
+                fix = f'If {test.exercise.name} is a question, give it kind = "question".'
+            yield f"every case of {test.item.nodeid} is public. {fix}"
+
+
+def _draws(grader: Grader) -> Iterator[str]:
+    """Tests that only a program with the solution's own random draws would pass."""
+    solution = LiveKey(grader.edition).runner()
+    for test in grader.suite.tests:
+        checks = [c for c in (test.run.checks if test.run else []) if isinstance(c, ValueCheck)]
+        again = [(check, call) for check in checks for call in _redrawn(check.call)]
+        replies = solution.run([call for _, call in again])
+        if not all(check.accepts(reply) for (check, _), reply in zip(again, replies, strict=True)):
+            yield (
+                f"random draws decide a case of {test.item.nodeid}, so right answers would fail "
+                "it. Use student.check_frequencies, or a view that accepts every right result."
+            )
+
+
+def _redrawn(call: Call) -> list[Call]:
+    """The call with other generators. With none, twice: the global ones move on in between."""
+    names = [name for name, each in call.arguments.items() if isinstance(each, np.random.Generator)]
+    return [
+        Call(call.function, call.arguments | dict.fromkeys(names, np.random.default_rng(seed)))
+        for seed in range(REDRAWS if names else 2)
+    ]

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from autograder.errors import InputError
@@ -41,17 +42,25 @@ class Gradebook:
             if reason := self._reason_to_leave(row, standing, unlocked):
                 concerns.append(Concern(NOT_FILLED, student.id, reason))
                 continue
-            grade = standing.score if scale == 1 else round(standing.score * scale, 2)
+            grade = standing.score if scale == 1 else _to_hundredths(standing.score * scale)
             if not self.canvas and self.maximum and grade > self.maximum:
                 grade = self.maximum
                 concerns.append(
                     Concern("Capped", student.id, "Moodle skips a grade above its maximum")
                 )
+            if (held := row.text(self.column)) and not _is_same(row, self.column, grade):
+                change = f"{held} becomes {show_points(grade)}"
+                concerns.append(Concern("Replaces a grade in the gradebook", student.id, change))
             row.cells[self.column] = show_points(grade)
             if comments is not None and student.manual.comment:
                 lines = student.manual.comment.splitlines()
                 row.cells[comments] = f"<p>{'<br>'.join(map(html.escape, lines))}</p>"
         return concerns
+
+    def late(self) -> set[str]:
+        """The IDs of those whose status Moodle gives as, say, "Submitted - 1 day 2 hours late"."""
+        status, members = self.sheet.column("status"), members_of(self.sheet)
+        return {each.person.lms_id for row, each in members if "late" in row.text(status).split()}
 
     def rows(self) -> list[list[str]]:
         return [self.sheet.header, *(row.cells for row in self.sheet.rows)]
@@ -62,6 +71,18 @@ class Gradebook:
         if row.text(self.column).upper() in ("EX", "N/A"):
             return "excused, or not given this assignment"
         return "the grade is locked" if heading(row.text(unlocked)) == "no" else ""
+
+
+def _to_hundredths(grade: float) -> float:
+    """A half goes up, as on paper."""
+    return float(Decimal(f"{grade:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def _is_same(row: Row, column: int, grade: float) -> bool:
+    try:
+        return abs((row.number(column) or 0) - grade) < 0.01
+    except InputError:  # such as a letter grade
+        return False
 
 
 def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradebook:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from datetime import datetime
 
 from autograder.classroom.exported import gradescope_dates, percent_taken_off
 from autograder.classroom.students import ClassList
@@ -27,14 +28,14 @@ def apply_penalties(policy: LatePolicy, assignment: str, listing: ClassList) -> 
         )
         for student in students:
             student.penalty = penalty
-        concerns += _doubts(entry, students[0], None if extensions else percent_taken_off(entry))
+        concerns += _doubts(entry, students[0], extensions)
 
     if assignment in policy.deadlines and not any(e.submitted_at for e, _ in listing.work):
-        why = 'gives no times, so no penalty is applied. Use "adjustment" in the marks file'
-        concerns.append(Concern("Lateness is unknown", "The download", why))
+        why = 'no times, so no penalty. Use an "adjustment" such as -10% in the marks file'
+        concerns.append(Concern("Lateness is unknown", "this download", why))
     for who in policy.extensions.get(assignment, {}):
         if uses[who] != 1:
-            detail = f"matches {uses[who]} students; check it in course.toml"
+            detail = f"matches {uses[who]} students. Check course.toml, or give a --roster with it"
             concerns.append(Concern("Extension in doubt", who, detail))
     return concerns
 
@@ -43,9 +44,14 @@ def _identities(student: Student) -> list[str]:
     return [student.id, *Member(student.person, student.login).identities]
 
 
-def _doubts(entry: Entry, student: Student, taken: float | None) -> list[Concern]:
-    if entry.late_flag and not entry.submitted_at:
-        return [Concern("Marked late, with no time", student.id, "no penalty is applied")]
+def _doubts(entry: Entry, student: Student, extensions: dict[str, datetime]) -> list[Concern]:
+    if student.late_flag and not entry.submitted_at:
+        kind, detail = "Marked late, with no time", "no penalty is applied"
+        if extensions:
+            kind = "Marked late, but has an extension"
+            detail = f"until {max(extensions.values()):%Y-%m-%d %H:%M %Z}"
+        return [Concern(kind, student.id, detail)]
+    taken = None if extensions else percent_taken_off(entry)
     percent = student.penalty.percent if student.penalty else 0
     if taken is None or math.isclose(taken, percent, abs_tol=1e-3):
         return []

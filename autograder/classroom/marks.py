@@ -1,10 +1,10 @@
 """The instructor's own file of marks and comments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import InputError
+from autograder.intake.people import Person
 from autograder.intake.roster import IDENTITY_HEADINGS, Member, Roster, members_of
 from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
 from autograder.report.standing import Manual, Outline, Student
@@ -38,10 +38,12 @@ def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
     marked_at: dict[int, str] = {}
     for row in sheet.rows:
         points = _written_points(row, questions, outline)
-        manual = Manual(points, row.number(adjustment) or 0, row.text(comment))
+        in_percent = row.text(adjustment).endswith("%")
+        amount = row.number(adjustment, unit="%") or 0
+        manual = Manual(points, amount, row.text(comment), in_percent)
         if manual == Manual():
             continue
-        if abs(manual.adjustment) > outline.max_score:
+        if abs(amount) > (100 if in_percent else outline.max_score):
             raise InputError(
                 f"{row.place}: the adjustment, {row.text(adjustment)}, is more than the "
                 f"{show_points(outline.max_score)} points that the assignment is worth."
@@ -94,10 +96,22 @@ class _Directory:
 
     def whose(self, row: Row, member: Member) -> list[int]:
         """The position of one student, or of every member of a group."""
+        found = self._find(row, member)
+        by_name = _once_each(self._roster.find(Member(Person(member.person.name))))
+        if by_name and set(by_name).isdisjoint(found):
+            raise InputError(
+                f'{row.place}: "{member.identities[0]}" and "{member.person.name}" are different '
+                "students. Correct one of them."
+            )
+        return found
+
+    def _find(self, row: Row, member: Member) -> list[int]:
         label = member.identities[0]
         if label in self._by_id:
             return [self._by_id[label]]
-        found = _once_each(self._roster.find(replace(member, login=label)))
+        # Where there is a student column it decides, and the name beside it is only checked.
+        person = Person() if member.login else member.person
+        found = _once_each(self._roster.find(Member(person, label)))
         if len(found) > 1:
             names = " or ".join(self._ids[position] for position in found[:5])
             raise InputError(f'{row.place}: "{label}" could be {names}. Write one of these.')

@@ -10,7 +10,7 @@ import msgspec
 
 from autograder.errors import InputError
 from autograder.grade.result import Result
-from autograder.report.standing import Move, Standing
+from autograder.report.standing import Concern, Move, Standing
 
 FORMAT = 1
 # The exclusive lock keeps a second run out, and the system frees it if this one is killed.
@@ -79,6 +79,21 @@ class Memory:
         before, after = json.loads(self.fact("scores")), _scores(standings)
         pairs = (Move(each, before.get(each), after.get(each)) for each in after | before)
         return [move for move in pairs if move.before != move.after]
+
+    def stale_marks(self, standings: list[Standing]) -> Iterator[Concern]:
+        """Written answers that have changed since their marks or comment last did."""
+        marked = json.loads(self.fact("marked") or "{}")
+        for each in standings:
+            name, manual = each.student.id, each.student.manual
+            if not manual.points or each.status in ("missing", "staff fault"):
+                continue
+            marks = repr([manual.points, manual.comment])
+            if name not in marked or marked[name][0] != marks:
+                marked[name] = marks, each.writing
+            elif marked[name][1] != each.writing:
+                why = "the old mark stands. Read it, and then change the mark or the comment"
+                yield Concern("Answer changed since it was marked", name, why)
+        self.note("marked", json.dumps(marked))
 
     def finish(self, standings: list[Standing]) -> None:
         self.note("scores", json.dumps(_scores(standings)))

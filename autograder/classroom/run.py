@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -30,6 +31,7 @@ from autograder.report.standing import Outline, Standing, Student, standing
 from autograder.sandbox import Confinement
 
 MARKS = "marks.csv"
+REMEMBERED = ("roster", "marks", "gradebook")  # of the options
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Options:
 class Graded:
     report: Path
     marks: Path
+    gradebook: Path | None
     overview: Overview
     submissions: int
     run: int | None  # how many were graded just now; None if an export held the results
@@ -67,7 +70,6 @@ def grade_class(
     outline = _outline(course, assignment, options.synthetic)
     if out.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{out} is inside {path}, where it would pass for a student's work.")
-    roster, gradebook = _read_lists(outline, options)
     with ExitStack() as stack:
         download = stack.enter_context(open_download(path))
         database = stack.enter_context(open_database(out / STATE_FOLDER / "class.sqlite"))
@@ -75,8 +77,16 @@ def grade_class(
         memory.claim(outline.name, out)
         for each in (reports.GRADES, reports.REPORT):
             output.check(each)
+        options = _with_earlier_files(options, memory)
+        roster, gradebook = _read_lists(outline, options)
         listing = list_class(download, roster)
-        marks = _take_marks(options.marks, memory, output, outline, listing.students)
+        marks = options.marks or out / MARKS
+        if marks.exists():
+            apply_marks(marks, outline, listing.students)
+        _remember_files(options, memory, out)
+        late = gradebook.late() if gradebook else set()
+        for student in listing.students:
+            student.late_flag |= listing.lms_ids.get(student.id) in late
         concerns = listing.concerns + apply_penalties(course.late, outline.name, listing)
 
         # Once an export is regraded, its older results must never come back.
@@ -99,14 +109,15 @@ def grade_class(
         if gradebook:
             ids = listing.lms_ids
             concerns += gradebook.fill(outline, {ids.get(s.student.id): s for s in standings})
-        concerns = [*reports.status_concerns(standings), *concerns]
+        concerns = [*reports.status_concerns(standings), *memory.stale_marks(standings), *concerns]
         overview = Overview(outline, standings, concerns, memory.moves(standings))
         reports.write_reports(output, overview, assignment, gradebook)
         if marks == out / MARKS:
             output.give(MARKS, ["\ufeff", *csv_lines(blank_marks(outline, listing.students))])
         output.remove_stale()
         memory.finish(standings)
-    return Graded(out / reports.REPORT, marks, overview, len(listing.work), run)
+    filled = out / reports.GRADEBOOK if gradebook else None
+    return Graded(out / reports.REPORT, marks, filled, overview, len(listing.work), run)
 
 
 def _outline(course: Course, assignment: Assignment, synthetic: bool) -> Outline:
@@ -124,19 +135,26 @@ def _read_lists(outline: Outline, options: Options) -> tuple[Roster, Gradebook |
     return combine(listed, [member for _, member in members_of(gradebook.sheet)]), gradebook
 
 
-def _take_marks(
-    given: Path | None, memory: Memory, output: Output, outline: Outline, students: list[Student]
-) -> Path:
-    """The file that was last named goes on counting, so that no rerun drops a mark."""
-    default = output.folder / MARKS
-    path = given or Path(memory.fact("marks") or default)
-    if path.exists():
-        apply_marks(path, outline, students)
-    elif path != default:
-        raise InputError(f"The marks file {path} is gone. Say where it is now with --marks.")
-    if given:
-        memory.note("marks", "" if given.resolve() == default.resolve() else str(given.resolve()))
-    return path
+def _with_earlier_files(options: Options, memory: Memory) -> Options:
+    """A file that was once named goes on counting, so that no rerun drops a mark or a group."""
+    earlier: dict[str, Any] = {"column": options.column or memory.fact("column") or None}
+    for name in REMEMBERED:
+        if not getattr(options, name) and memory.fact(name):
+            path = earlier[name] = Path(memory.fact(name))
+            if not path.exists():
+                raise InputError(
+                    f"The {name} file {path} is gone. Say where it is now with --{name}."
+                )
+    return replace(options, **earlier)
+
+
+def _remember_files(options: Options, memory: Memory, out: Path) -> None:
+    memory.note("column", options.column or "")
+    for name in REMEMBERED:
+        if path := getattr(options, name):
+            # The folder's own marks file is found without a path, which a move would spoil.
+            own = path.resolve() == (out / MARKS).resolve()
+            memory.note(name, "" if own else str(path.resolve()))
 
 
 def _pool(

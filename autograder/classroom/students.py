@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from autograder.course.deadlines import comparable
 from autograder.intake.downloads import Download, Entry
 from autograder.intake.people import Person
-from autograder.intake.roster import Member, Roster, merged
+from autograder.intake.roster import Member, Roster, merged, names_agree
 from autograder.report.standing import Concern, Student
 
 UNMATCHED = "Work that matches no one on the roster"
@@ -57,6 +57,9 @@ def list_class(download: Download, roster: Roster) -> ClassList:
             students.append(student)
             if len(found) == 1:
                 handed_in.setdefault(found[0], []).append(student)
+                if len(authors) == 1 and _bears_another_name(entry, download.layout, member):
+                    detail = f"counted for {member.person.name} alone. List groups in a --roster"
+                    listing.concerns.append(Concern("May be a group's work", name, detail))
             elif roster.members:
                 names = " or ".join(roster.members[at].identities[0] for at in found[:5])
                 listing.concerns.append(Concern(UNMATCHED, name, names and f"could be {names}"))
@@ -88,6 +91,9 @@ def _authors(entry: Entry, layout: str, roster: Roster) -> list[tuple[Member, li
         group = roster.group(entry.group or named[0].person.name or named[0].login)
         if group:
             return [(roster.members[position], [position]) for position in group]
+    if layout == "moodle":  # a group's number may happen to be some participant's
+        name = named[0].person.name
+        matches = [[at for at in matches[0] if names_agree(name, roster.members[at].person.name)]]
     authors = []
     for member, found in zip(named, matches, strict=True):
         if len(found) == 1:
@@ -96,6 +102,12 @@ def _authors(entry: Entry, layout: str, roster: Roster) -> list[tuple[Member, li
             member = Member(person, known.login or member.login, member.group or known.group)
         authors.append((member, found))
     return authors
+
+
+def _bears_another_name(entry: Entry, layout: str, member: Member) -> bool:
+    """Canvas files a group's work under the group's name and one member's ID."""
+    named = layout == "canvas" and entry.people and not member.group
+    return bool(named) and not names_agree(entry.people[0].name, member.person.name)
 
 
 def _student(name: str, member: Member) -> Student:

@@ -13,6 +13,8 @@ def command(names: tuple[str, ...], course: Course) -> None:
     assignments = course.select(names)
     width = max((len(name) for each in assignments for name in each.names), default=0)
     click.echo(course.title + " (built in)" * course.is_built_in)
+    if course.late.percent_per_day:
+        click.echo(str(course.late).capitalize())
     for assignment in assignments:
         points = show_points(total(each.points for each in assignment.exercises))
         due = course.late.deadlines.get(assignment.name)
@@ -21,3 +23,5 @@ def command(names: tuple[str, ...], course: Course) -> None:
         click.echo(f"\n{assignment.name}: {assignment.title} ({facts})")
         for each in assignment.exercises:
             click.echo(f"  {each.name:{width}}  {show_points(each.points):>5}  {each.kind}")
+        for who, time in course.late.extensions.get(assignment.name, {}).items():
+            click.echo(f"  Extended to {time:%Y-%m-%d %H:%M %Z} for {who}")

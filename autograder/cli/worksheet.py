@@ -29,7 +29,7 @@ from autograder.worksheets.working import METHODS
     type=click.Path(file_okay=False, path_type=Path),
     default="worksheets",
     show_default=True,
-    help="Each seed gets a folder in this one.",
+    help="Each seed and choice of kinds gets a folder in this one.",
 )
 @course_option
 def command(
@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Make problems to work by hand, and their key: one of each kind, or of those named."""
     sheets = make_sheets(kinds or list(METHODS), seed, read_roster(roster) if roster else [])
-    folder = out / str(seed)
+    folder = out / "-".join([str(seed), *kinds])
     for path in write_files(folder, pages(sheets, course.title, seed)):
         click.echo(f"Kept a file that had been changed, as {path}")
     click.echo(

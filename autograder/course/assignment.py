@@ -95,6 +95,8 @@ def read_assignment(root: Path, name: str) -> Assignment:
     exercises = [_exercise(key, table, path) for key, table in settings.exercises.items()]
     if not exercises:
         raise InputError(f"{path}: exercises is empty. Add a line such as name = {{ points = 5 }}.")
+    for both in sorted(settings.exercises.keys() & settings.given):
+        raise InputError(f"{path}: given: {both} is also an exercise. Remove it from one of them.")
     return Assignment(
         name,
         folder,

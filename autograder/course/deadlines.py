@@ -53,6 +53,17 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
         for title, table in tables.items():
             for key, value in table.items():
                 table[key] = _moment(value, zone, f"late.{title}.{key}")
+        for name in self.extensions.keys() & self.deadlines.keys():
+            for who, time in self.extensions[name].items():
+                if time < self.deadlines[name]:
+                    raise ValueError(
+                        f"late.extensions.{name}.{who} is before the deadline. Correct its date, "
+                        "or remove it"
+                    )
+
+    def __str__(self) -> str:
+        grace = f" after {show_points(self.grace_minutes)} minutes" if self.grace_minutes else ""
+        return f"late work loses {show_points(self.percent_per_day)}% for each day begun{grace}"
 
     def assignments(self) -> set[str]:
         return {*self.deadlines, *self.extensions}

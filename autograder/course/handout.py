@@ -8,7 +8,7 @@ EXERCISE_HEADING = re.compile(r"###\s+`(\w+)`")
 HEADING = re.compile(r"#{1,3}\s")
 EXPERIMENT = re.compile(r"^<!-- experiment: *(\S+) *-->[ \t]*$", re.MULTILINE)
 FENCE = re.compile(r"\s*(```|~~~)")
-START = "<!-- From here on, rlcourse sync writes this file. -->"
+START = "<!-- From here on, rlcourse sync writes this file."  # then a checksum, and -->
 POINTS = re.compile(r"([^\S\n]*\(([\d.]+|no)\spoints?\))?[^\S\n]*$", re.MULTILINE)
 
 

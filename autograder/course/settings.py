@@ -68,7 +68,10 @@ def _nested(kind: Any, keys: list[str]) -> Any:
 
 def _advise(problem: str, kind: Any) -> str:
     if found := re.match(r"Object contains unknown field `(.*)`", problem):
-        return f"there is no setting {found[1]}. {suggest(found[1], list(kind.__struct_fields__))}"
+        return (
+            f"there is no setting {found[1]}. {suggest(found[1], list(kind.__struct_fields__))} "
+            "If the name is right, move the line: it belongs to the nearest [heading] above it."
+        )
     if found := re.match(r"Object missing required field `(.*)`", problem):
         return f"{found[1]} is missing. Add {found[1]} = ..."
     if found := re.match(r"Invalid enum value '(.*)'", problem):

@@ -63,12 +63,12 @@ class Grader:
             result = self.grade_program(submission.program)
         except Exception as error:
             return replace(self.refuse(), fault=describe_fault(error))
+        notes = [*submission.notes, *result.notes]
         if submission.release not in (None, result.version):
-            submission.notes.append(
+            notes.append(
                 f"Your file began as release {submission.release}; the tests are those of release "
                 f"{result.version}. If you have not taken that release, see what it corrects."
             )
-        notes = [*submission.notes, *result.notes]
         return replace(result, graded_file=submission.graded_file, notes=notes)
 
     def grade_program(

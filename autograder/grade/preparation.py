@@ -4,7 +4,7 @@ from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Runner
 from rlcheck.errors import StaffFault, Stopped
-from rlcheck.judging.checks import ValueCheck
+from rlcheck.judging.checks import FormCheck, ValueCheck
 from rlcheck.judging.frequencies import ask
 from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
 from rlcheck.manifest import Exercise
@@ -28,6 +28,8 @@ def prove(suite: Suite, test: Test, solution: Runner) -> None:
     """Raises `StaffFault` unless the test is sound and the model solution passes it."""
     try:
         run = suite.run(test, solution)
+        if test.hidden and any(isinstance(check, FormCheck) for check in run.checks):
+            raise StaffFault("check_form accepts a wrong answer. Use student.check_answer() here.")
         # The solution cannot differ from itself, but its cases can be unsound in other ways.
         compared = [check for check in run.checks if isinstance(check, ValueCheck)]
         suite.key.replies([check.call for check in compared])

@@ -80,7 +80,8 @@ def members_of(sheet: Sheet) -> Iterator[tuple[Row, Member]]:
         number = re.sub(r"(?i)^participant\s*", "", row.text(lms_id))
         person = Person(full_name, row.text(email), row.text(sid), number)
         member = Member(person, row.text(login), row.text(group))
-        if (number if canvas else member.identities) and not is_points_possible(row):
+        built_in = is_points_possible(row) or (full_name, person.sid) == ("Student, Test", "")
+        if (number if canvas else member.identities) and not built_in:
             yield row, member
 
 
@@ -124,6 +125,16 @@ class Roster:
 
 def merged(first: Person, second: Person) -> Person:
     return Person(*(a or b for a, b in zip(astuple(first), astuple(second), strict=True)))
+
+
+def names_agree(in_download: str, on_roster: str) -> bool:
+    """Whether they share a part. Canvas runs a name's words together; blind marking hides it."""
+    theirs, ours = (set(map(_letters, name.split())) for name in (in_download, on_roster))
+    squashed = _letters(in_download)
+    if squashed in ("", "participant") or not ours or theirs & ours:
+        return True
+    found = [word for word in ours if word in squashed]
+    return len(found) == len(ours) or any(len(word) > 2 for word in found)
 
 
 def _keys(member: Member) -> Iterator[tuple[str, str]]:

@@ -33,9 +33,9 @@ class Row:
         """The cell without surrounding space, or the apostrophe that marks it as text."""
         return "" if column is None else self.cells[column].strip().removeprefix("'")
 
-    def number(self, column: int | None) -> float | None:
+    def number(self, column: int | None, unit: str = "") -> float | None:
         """None for an empty cell. Points never reach thousands, so a comma is a decimal mark."""
-        text = self.text(column).replace("−", "-")
+        text = self.text(column).replace("−", "-").removesuffix(unit).strip()
         if text and not _NUMBER.fullmatch(text):
             raise InputError(f'{self.place}: "{text}" is not a number. Write one such as 2 or 1.5.')
         return float(text.replace(",", ".")) if text else None

@@ -22,7 +22,7 @@ def grade_rows(overview: Overview) -> Iterator[list[str]]:
         student, person = each.student, each.student.person
         yield [
             *(student.id, cell(each.score), cell(outline.max_score), each.status),
-            *(cell(each.raw_score), cell(each.penalty), cell(student.manual.adjustment)),
+            *(cell(each.raw_score), cell(each.penalty), cell(each.adjustment)),
             *(cell(each.points.get(name)) for name in exercises),
             *(person.name, person.email, person.sid, student.group),
             student.submitted_at.isoformat() if student.submitted_at else "",

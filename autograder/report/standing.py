@@ -1,5 +1,6 @@
 """Where each student stands: the one sum behind every report of a class."""
 
+import zlib
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -40,6 +41,7 @@ class Manual:
     points: dict[str, float] = field(default_factory=dict)  # written question -> points
     adjustment: float = 0
     comment: str = ""
+    in_percent: bool = False  # the adjustment is a share of the raw score
 
 
 @dataclass(slots=True)
@@ -69,6 +71,7 @@ class Standing:
     points: dict[str, float] = field(default_factory=dict)  # lacks what has no mark
     mistakes: tuple[Mistake, ...] = ()
     problem: str = ""  # why the status is not "graded", or no test passed
+    writing: int = 0  # a checksum of the written answers
 
     @property
     def raw_score(self) -> float | None:
@@ -84,11 +87,17 @@ class Standing:
         return late.points(self.raw_score or 0) if late else 0
 
     @property
+    def adjustment(self) -> float:
+        manual = self.student.manual
+        share = (self.raw_score or 0) / 100 if manual.in_percent else 1
+        return round(manual.adjustment * share, 9) + 0.0  # never -0.0
+
+    @property
     def score(self) -> float | None:
         raw = self.raw_score
         if raw is None:
             return None
-        return max(0.0, total([raw, -self.penalty, self.student.manual.adjustment]))
+        return max(0.0, total([raw, -self.penalty, self.adjustment]))
 
     def failed(self, outline: Outline) -> list[str]:
         return [name for name, worth in outline.automatic.items() if self.points[name] < worth]
@@ -127,6 +136,7 @@ def standing(outline: Outline, student: Student, result: Result | None) -> Stand
         if mark.mistake
     }
     found = Standing(student, "graded", points, tuple(sorted(mistakes)))
+    found.writing = zlib.crc32(ascii(" ".join(result.written.values()).split()).encode())
     if unmarked := [name for name in outline.points if name not in points]:
         found.status, found.problem = "to mark", ", ".join(unmarked)
     elif result.graded_file is None:

@@ -37,6 +37,9 @@ class GraderFile(pytest.File):
             solution = key.runner()
         except (InputError, StaffFault) as error:
             raise self.CollectError(str(error)) from None
+        if not suite.tests:
+            names = ", ".join(edition.manifest.names)
+            raise self.CollectError(f"No test here is named test_<exercise>__<idea>, for {names}.")
         for test in suite.tests:
             yield GraderTest.from_parent(self, name=test.item.name, proof=(suite, test, solution))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from rlcheck.calls import Call, Reply, Runner
 from rlcheck.judging.checks import Check
 from rlcheck.judging.display import show_table
+from rlcheck.running.execute import plain
 
 # The chance that correct code fails one case. So a hundred cases together fail it less than once
 # in a million.
@@ -88,7 +89,7 @@ class FrequencyCheck(Check):
 
 
 def _labels(group: object) -> list[str]:
-    return [str(action) for action in (group if isinstance(group, tuple) else [group])]
+    return [_label(plain(action)) for action in (group if isinstance(group, tuple) else [group])]
 
 
 def _divergence(rate: float, probability: float) -> float:

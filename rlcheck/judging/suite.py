@@ -78,6 +78,8 @@ class Suite:
         exercises = {exercise.name: exercise for exercise in self.manifest.exercises}
         for item in items:
             assert isinstance(item, pytest.Function)
+            if item.path.name == HIDDEN_FILE and item.obj.__module__ == Path(PUBLIC_FILE).stem:
+                continue  # brought in by `from test_public import *`
             name, _, idea = item.originalname.removeprefix("test_").partition("__")
             if name in exercises:
                 described = (inspect.getdoc(item.obj) or "").partition("\n")[0].rstrip(".")

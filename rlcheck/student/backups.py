@@ -38,15 +38,22 @@ def restore(folder: Path, manifest: Manifest) -> str:
         raise ValueError("There is no copy of your work here. One is kept each time you test it.")
     path, content = folder / fullest.name, fullest.read_bytes()
     released = read_contents(folder).files[fullest.name]
-    stub = folder / with_label(fullest.name, "new")
     aside = ""
-    if path.exists() and checksum(path.read_bytes()) == released and not stub.exists():
-        path.rename(stub)
+    if path.exists() and checksum(path.read_bytes()) == released:
+        stub = path.replace(_free(folder / with_label(path.name, "new"), "new", path.read_bytes()))
         aside = f" The released file is now {stub.name}: compare its docstrings with yours."
+    restored = _free(path, "restored", content)
+    restored.write_bytes(content)
+    if restored != path:
+        aside = f" {path.name} has newer work and was left alone. Copy what you need into it."
+    return f"{restored.name} now holds your work as it was last tested.{aside}"
+
+
+def _free(path: Path, label: str, content: bytes) -> Path:
+    """A name under which this content replaces no other."""
     while path.exists() and path.read_bytes() != content:
-        path = folder / with_label(path.name, "restored")
-    path.write_bytes(content)
-    return f"{path.name} now holds your work as it was last tested.{aside}"
+        path = path.with_name(with_label(path.name, label))
+    return path
 
 
 def _fullest(folder: Path, manifest: Manifest) -> Path | None:

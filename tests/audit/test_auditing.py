@@ -94,6 +94,30 @@ def test_a_case_that_rounding_decides_is_reported(course):
     assert "rounding decides a case of test_public.py::test_clip__sums" in faults_of(course)
 
 
+@pytest.mark.parametrize("drawn", ["rng.integers(2)", "np.random.randint(2)"])
+def test_a_case_that_random_draws_decide_is_reported(course, drawn):
+    answer = f"import numpy as np\ndef clip(x, rng):\n    return x + {drawn}\n"
+    course.write(f"{SOLUTIONS}/answers.py", answer)
+    for file in ("test_public.py", "test_hidden.py"):
+        course.write(f"{FOLDER}/{file}", TESTS.replace("low + 1))", "low + 1), rng=draw.rng())"))
+    assert "random draws decide a case of test_hidden.py" in faults_of(course)
+
+
+def test_pairs_can_be_judged_by_frequency(course):
+    course.write(f"{SOLUTIONS}/answers.py", "def clip(x, rng):\n    return x, rng.integers(2)\n")
+    tests = """
+        from rlcheck.cases import Case
+        def test_clip__pairs(student, draw):
+            halves = {((7, 0),): 0.5, ((7, 1),): 0.5}
+            student.check_frequencies([Case(expected=halves, x=7, rng=draw.rng())])
+    """
+    for file in ("test_public.py", "test_hidden.py"):
+        course.write(f"{FOLDER}/{file}", tests)
+    course.write("clip.py", "def clip(x, rng):\n    return [x, int(rng.random() < 0.5)]\n")
+    done = course.run("grade", "01-clip", course.root / "clip.py", "--out", course.root / "out")
+    assert "Score: 2 / 2" in done.output
+
+
 def test_operators_constants_and_indices_are_mutated(tmp_path):
     path = tmp_path / "answers.py"
     path.write_text('def f(v, i):\n    """Doc."""\n    v[i] += max(v[1:i]) * 0.5\n    return v\n')

@@ -9,6 +9,7 @@ from autograder.build.release import build_release
 from autograder.course.course import built_in_course
 
 NAMES = built_in_course(Path()).names
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # mistakes divide by zero
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from autograder.cli import main
 FOLDER = "assignments/04-n-step"
 SETTINGS, HANDOUT = f"{FOLDER}/assignment.toml", f"{FOLDER}/README.md"
 PUBLIC, HIDDEN = f"{FOLDER}/test_public.py", f"{FOLDER}/test_hidden.py"
+EXPERIMENT = f"{FOLDER}/experiment.py"
 ZIPS = ["student.zip", "gradescope.zip", "solution.zip"]
 
 
@@ -62,6 +63,12 @@ def test_students_get_no_stray_file_answer_or_seed(n_step_course, n_step_answer,
         (PUBLIC, 'check_form("ABCDE")', 'check_form("AB")', "how_far_a_reward_travels fails"),
         (PUBLIC, 'check_form("ABCDE")', "check_answer()", "would give away the answer"),
         (HIDDEN, "*mini_chain_cases(), *variants", "*mini_chain_cases()", "is public"),
+        (HIDDEN, "check_answer()", 'check_form("ABCDE")', "accepts a wrong answer"),
+        (HIDDEN, "def test_n_step_td__cut_off", "def test_n_step_return__cut_off", "twice"),
+        (EXPERIMENT, "code.rms_error", "code.rms_eror", "Did you mean rms_error?"),
+        (EXPERIMENT, "Table, plots", "Table, plots, reference", "which students do not have"),
+        (SETTINGS, "[exercises]\n", 'given = ["rms_error"]\n[exercises]\n', "also an exercise"),
+        (HANDOUT, "of CPU time.\n", "of CPU time.\nP.S.\n", "students would not see it"),
         (HANDOUT, "### `rms_error`", "### RMS", "does not describe rms_error"),
         (
             PUBLIC,

@@ -63,6 +63,10 @@ def test_every_way_to_write_a_time_means_the_same(deadline):
         ('extensions.hw.ada = "2027-03-04 23:59"', r"late\.extensions\.hw\.ada has no time zone"),
         ("deadlines.hw = 2027-03-04", "no time of day"),
         ('deadlines.hw = "03/04/2027 23:59"', "not a time"),
+        (
+            "deadlines.hw = 2027-03-04T23:59:00Z\nextensions.hw.ada = 2026-03-07T23:59:00Z",
+            "ada is before the deadline",
+        ),
         ("extensions.hw.a.b = 2027-03-04T23:59:00Z", "whole name in quotes"),
         ('time_zone = "Pacific"', "not a time zone"),
         ("percent_per_days = 5", "unknown field"),

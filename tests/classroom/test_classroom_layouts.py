@@ -88,6 +88,49 @@ def test_moodle_groups_are_not_mistaken_for_participants_with_the_same_number(ro
     assert {row["Last modified (grade)"] for row in rows} == {"-"}
 
 
+def test_a_moodle_group_that_nothing_lists_is_nobodys_work(room):
+    download = room.zip({"Team Alpha_2_assignsubmission_file/n_step.py": room.right})
+    output = room.grade(download, "--gradebook", room.write("moodle.csv", MOODLE))
+    assert "Work that matches no one on the roster: Team Alpha_2" in output
+    assert {row["Grade"] for row in room.rows("gradebook.csv", "Identifier").values()} == {""}
+
+
+def test_moodles_late_status_is_reported_with_any_extension(room):
+    room.settings('late.extensions.04-n-step."al@u.edu" = 2030-01-01T00:00:00Z')
+    sheet = MOODLE.replace("Group", "Status").replace("Owls", "Submitted - 1 day late")
+    folders = [f"{who}_assignsubmission_file" for who in ("Jane Doe_1", "Al Li_2", "Bo Ray_4")]
+    download = room.zip({f"{folder}/n_step.py": room.right for folder in folders})
+    output = room.grade(download, "--gradebook", room.write("moodle.csv", sheet))
+    assert "Marked late, with no time: Jane Doe_1 (" in output
+    assert "Marked late, but has an extension: Al Li_2 (until 2030-01-01" in output
+
+
+def test_what_canvas_staff_should_know_is_reported_on_a_rerun_without_options(room):
+    download = room.zip({"owls_11_901_n_step.py": room.right, "ngzoë_13_902_n_step.py": room.right})
+    sheet = CANVAS + '"Student, Test",99,,abc123,A,,,\n'
+    room.grade(download, "--gradebook", room.write("canvas.csv", sheet))
+    room.write("out/marks.csv", "student,adjustment\nzng,-12.875 %\n")
+    output = room.grade(download)
+    assert "May be a group's work: owls_11 (counted for Doe, Jane alone" in output
+    assert "Replaces a grade in the gradebook: ngzoë_13 (55.00 becomes 87.13)" in output
+    assert "Nothing handed in: ali, bray\n" in output
+    assert room.rows()["ngzoë_13"]["adjustment"] == "-2.575"
+    (room.root / "canvas.csv").unlink()
+    assert "Say where it is now with --gradebook" in room.grade(download, status=1)
+
+
+def test_a_rewritten_answer_is_reported_until_it_is_marked_again(room):
+    room.give_points_for_writing()
+
+    def is_reported(answer, mark):
+        room.write("out/marks.csv", f"student,bias_and_variance_by_n\nal@u.edu,{mark}\n")
+        export = room.export(room.submission("Al Li", result=room.result(text=answer)))
+        return "Answer changed since it was marked: al@u.edu" in room.grade(export)
+
+    runs = [("First.", 1), (" First. ", 1), ("Better.", 1), ("Better.", 1), ("Better.", 3)]
+    assert [is_reported(*run) for run in runs] == [False, False, True, True, False]
+
+
 def test_blackboard(room):
     download = room.zip(
         {
@@ -120,7 +163,7 @@ def test_an_unclear_gradebook_is_refused_before_any_grading(room):
     assert '"Quiz (1)", "HW 4 (2)"' in room.grade(export, "--gradebook", gradebook, status=1)
     reordered = room.write("reordered.csv", CANVAS.replace("Student,ID", "ID,Student"))
     assert "Canvas would reject" in room.grade(export, "--gradebook", reordered, status=1)
-    assert not room.out.exists()
+    assert not (room.out / "students").exists()
     room.grade(export, "--gradebook", gradebook, "--column", "hw 4")
     assert room.rows("gradebook.csv", "ID")["11"]["HW 4 (2)"] == "100"
 

@@ -76,6 +76,9 @@ def test_an_unclear_roster_is_refused(saved, text, message):
     ("text", "message"),
     [
         ("student,why\nzed,1\n", 'line 2: "zed" is no student'),
+        ("student,name,why\nzed,Zoë Ng,1\n", '"zed" is no student'),
+        ("student,name,why\nbo,Zoë Ng,1\n", "are different students"),
+        ("student,adjustment\nzoe,-101%\n", "more than the 20 points"),
         ("student,why\n,1\n", "names no student"),
         ("student,why\nzoe,5\n", "gives 5 for why, which is worth 4"),
         ("student,why\nzoe,nan\n", '"nan" is not a number'),
@@ -92,6 +95,7 @@ def test_a_mark_is_never_dropped(saved, text, message):
 
 def test_a_mark_may_name_a_group_or_an_id_that_lost_its_zeros(saved):
     assert marks_in(saved("student,why\nOwls,2\n")) == [Manual({"why": 2})] * 2
+    assert marks_in(saved("student,name,why\nOwls,Zoë Ng,2\n")) == [Manual({"why": 2})] * 2
     assert marks_in(saved("student,why\n456,2\n")) == [Manual(), Manual({"why": 2})]
 
 

@@ -65,7 +65,7 @@ def follow(page, folder, release):
 MADE = {
     "running-a-course.md": "graded/04/report.html",
     "writing-an-assignment.md": "releases/10-sarsa-lambda/student.zip",
-    "worksheets.md": "worksheets/7/key.html",
+    "worksheets.md": "worksheets/7-sarsa-q-learning/key.html",
     "otter.md": "results.json",
 }
 

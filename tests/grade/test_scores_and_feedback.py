@@ -265,3 +265,9 @@ def test_a_function_that_is_stopped_points_to_its_failing_helper(grade):
     """)
     stopped, _ = marks_of(result, "n_step_td")
     assert stopped.feedback.endswith("If this calls n_step_return, get that right first.")
+
+
+def test_public_tests_that_the_hidden_file_imports_stay_public(n_step_course, n_step_grader):
+    n_step_course.write(HIDDEN, f"from test_public import *\n{n_step_course.read(HIDDEN)}")
+    with Grader(n_step_course.open(), "04-n-step") as grader:
+        assert len(grader.suite.tests) == len(n_step_grader.suite.tests)

@@ -143,4 +143,4 @@ def test_the_command_reproduces_a_seed_and_keeps_names_as_text(rlcourse):
         assert "&lt;script&gt;Zoë" in page
         assert "{{ 7 * 7 }}" in page
     rlcourse("worksheet", "sarsa", "--seed", 3)
-    assert Path("worksheets/3/key.html").read_bytes().count(b"<section>") == 1
+    assert Path("worksheets/3-sarsa/key.html").read_bytes().count(b"<section>") == 1

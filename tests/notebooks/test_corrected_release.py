@@ -142,6 +142,9 @@ def test_work_that_a_release_was_unzipped_over_comes_back(folder, corrected):
     assert folder.notebook.read_bytes() == work
     assert b"NotImplementedError" in (folder.path / "n_step.new.ipynb").read_bytes()
 
+    folder.unzip(corrected)
+    assert "n_step.ipynb now holds" in folder.run("rlcheck", "restore").said
+
 
 @pytest.mark.parametrize("broken", [None, "install", "solution"])
 def test_setup_sh_ends_by_grading_the_solution_or_fails_loudly(n_step_release, tmp_path, broken):
