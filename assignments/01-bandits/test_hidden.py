@@ -41,11 +41,16 @@ def test_incremental_mean__later_rewards(student, draw):
     student.check(Case(mean=draw.number(), count=n, reward=draw.number(-50, 50)) for n in counts)
 
 
+def nearly_tied(draw):
+    return draw.number(-1, 1) + np.array([0, 2e-4, 1e-4])
+
+
 def test_greedy_action__one_best(student, draw):
     """One action is best."""
     shapes = [(1, 0), (2, 1), (3, 0), (10, 9), (10, draw.randint(2, 8))]
     student.check(Case(q=estimates(draw, arms, [best], 0.1, 3)) for arms, best in shapes)
     student.check([Case(q=np.array([draw.number(-9, -4), draw.number(1, 3), draw.number(0, 0.9)]))])
+    student.check([Case(q=nearly_tied(draw))])
 
 
 def test_greedy_action__negative(student, draw):
@@ -81,6 +86,7 @@ def test_epsilon_greedy_action__exploits(student, draw):
         epsilon_case(draw, 10, (draw.randint(1, 9),), 0.0),
         epsilon_case(draw, 4, (3,), 0.0, -9, -2),
         epsilon_case(draw, 5, (1, 3), 0.0),
+        choice_case(draw, nearly_tied(draw), {1: 1}, epsilon=0.0),
     ]
     student.check_frequencies(cases, draws=10)
 

@@ -87,6 +87,7 @@ def test_random_action__uniform(student, draw):
 def test_epsilon_greedy_action__exploits(student, draw):
     """With ε = 0 it takes a best action, also among negative or tied estimates."""
     rows = [([0.2, 0.8], 1), ([2, -3], 0), ([-3, -2, -1], 2), ([1, 2, 2], (1, 2))]
+    rows.append(([1, 1.0002, 1.0001], 1))
     cases = (choice_case(draw, q, {best: 1}, epsilon=0.0) for q, best in rows)
     student.check_frequencies(cases, draws=10)
 

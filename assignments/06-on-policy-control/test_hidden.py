@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from test_public import (
     along,
     few_actions,
@@ -25,6 +26,8 @@ def test_epsilon_greedy_probabilities__one_best(student, draw):
     rows = [draw.numbers(k, low, low + 8) for k in (1, 2, 5, 10) for low in (-9, -3)]
     student.check(Case(q=q, epsilon=draw.alpha()) for q in rows)
     student.check(Case(q=draw.numbers(3), epsilon=epsilon) for epsilon in (0.0, 1.0))
+    close = draw.number(-1, 1) + np.array([0, 2e-4, 1e-4])
+    student.check([Case(q=close, epsilon=draw.alpha())])
 
 
 def test_epsilon_greedy_probabilities__ties(student, draw):

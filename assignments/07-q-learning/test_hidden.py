@@ -1,5 +1,6 @@
 """The hidden tests. `draw` is seeded from the course's secret seed."""
 
+import numpy as np
 from test_public import (
     both_tables,
     check_one_flip,
@@ -84,6 +85,8 @@ def test_epsilon_greedy_probabilities__one_best(student, draw):
     """One action is best."""
     student.check(Case(q=q, epsilon=draw.alpha()) for q in rows(draw))
     student.check(Case(q=draw.numbers(3), epsilon=epsilon) for epsilon in (0.0, 1.0))
+    close = draw.number(-1, 1) + np.array([0, 2e-4, 1e-4])
+    student.check([Case(q=close, epsilon=draw.alpha())])
 
 
 def test_epsilon_greedy_probabilities__ties(student, draw):

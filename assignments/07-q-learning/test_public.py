@@ -190,6 +190,7 @@ def test_epsilon_greedy_probabilities__one_best(student):
         ([-3.0, -2, -1, -4], 0.4),
         ([0.0, 2], 0.0),
         ([7.0, 2], 1.0),
+        ([1.0, 1.0002, 1.0001], 0.3),
     ]
     student.check([example, *(Case(q=np.array(q), epsilon=epsilon) for q, epsilon in rows)])
 

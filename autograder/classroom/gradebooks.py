@@ -43,18 +43,22 @@ class Gradebook:
                 concerns.append(Concern(NOT_FILLED, student.id, reason))
                 continue
             grade = standing.score if scale == 1 else _to_hundredths(standing.score * scale)
-            if not self.canvas and self.maximum and grade > self.maximum:
-                grade = self.maximum
-                concerns.append(
-                    Concern("Capped", student.id, "Moodle skips a grade above its maximum")
-                )
+            if self.maximum and grade > self.maximum:
+                if self.canvas:
+                    concerns.append(Concern("Above the maximum", student.id, show_points(grade)))
+                else:
+                    grade, why = self.maximum, "Moodle skips a grade above its maximum"
+                    concerns.append(Concern("Capped", student.id, why))
             if (held := row.text(self.column)) and not _is_same(row, self.column, grade):
                 change = f"{held} becomes {show_points(grade)}"
                 concerns.append(Concern("Replaces a grade in the gradebook", student.id, change))
             row.cells[self.column] = show_points(grade)
             if comments is not None and student.manual.comment:
                 lines = student.manual.comment.splitlines()
-                row.cells[comments] = f"<p>{'<br>'.join(map(html.escape, lines))}</p>"
+                comment = f"<p>{'<br>'.join(map(html.escape, lines))}</p>"
+                if (held := row.text(comments)) not in ("", comment):
+                    concerns.append(Concern("Replaces a comment in Moodle", student.id, held))
+                row.cells[comments] = comment
         return concerns
 
     def late(self) -> set[str]:

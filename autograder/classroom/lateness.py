@@ -1,13 +1,15 @@
 """The course's late policy, applied to what a download says."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from datetime import datetime
 
 from autograder.classroom.exported import gradescope_dates, percent_taken_off
 from autograder.classroom.students import ClassList
 from autograder.course.deadlines import LatePolicy
+from autograder.errors import InputError
 from autograder.intake.downloads import Entry
+from autograder.intake.people import Person
 from autograder.intake.roster import Member
 from autograder.report.standing import Concern, Student
 from rlcheck.judging.marks import show_points
@@ -15,11 +17,13 @@ from rlcheck.judging.marks import show_points
 
 def apply_penalties(policy: LatePolicy, assignment: str, listing: ClassList) -> list[Concern]:
     concerns = []
-    uses: Counter[str] = Counter()
+    named: dict[str, dict[Person, str]] = defaultdict(dict)  # extension -> whom it fits
     for entry, students in [*listing.work, *((None, [each]) for each in listing.missing)]:
         identities = [name for student in students for name in _identities(student)]
         extensions = policy.extensions_for(assignment, identities)
-        uses.update(extensions.keys())
+        for student in students:
+            for who in policy.extensions_for(assignment, _identities(student)):
+                named[who][student.person] = student.id
         if entry is None:
             continue
         dates = gradescope_dates(entry)
@@ -34,14 +38,24 @@ def apply_penalties(policy: LatePolicy, assignment: str, listing: ClassList) -> 
         why = 'no times, so no penalty. Use an "adjustment" such as -10% in the marks file'
         concerns.append(Concern("Lateness is unknown", "this download", why))
     for who in policy.extensions.get(assignment, {}):
-        if uses[who] != 1:
-            detail = f"matches {uses[who]} students. Check course.toml, or give a --roster with it"
+        if len(named[who]) > 1:
+            raise InputError(
+                f'course.toml: late.extensions.{assignment}: "{who}" could be '
+                f"{' or '.join(named[who].values())}. Name the student by their email or ID."
+            )
+        if not named[who]:
+            detail = "matches 0 students. Check course.toml, or give a --roster that has it"
             concerns.append(Concern("Extension in doubt", who, detail))
     return concerns
 
 
 def _identities(student: Student) -> list[str]:
-    return [student.id, *Member(student.person, student.login).identities]
+    last, _, first = student.person.name.partition(",")  # as Canvas writes it
+    return [
+        student.id,
+        f"{first} {last}".strip(),
+        *Member(student.person, student.login).identities,
+    ]
 
 
 def _doubts(entry: Entry, student: Student, extensions: dict[str, datetime]) -> list[Concern]:

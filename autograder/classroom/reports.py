@@ -31,6 +31,8 @@ def status_concerns(standings: list[Standing]) -> Iterator[Concern]:
         for each in standings:
             if each.status == status and (each.problem or status != "graded"):
                 yield Concern(kind, each.student.id, each.problem)
+    for each in standings:
+        yield from each.doubts
 
 
 def write_reports(

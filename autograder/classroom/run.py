@@ -1,5 +1,6 @@
 """One run over a class, from the download to the reports."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
@@ -51,7 +52,7 @@ class Options:
 class Graded:
     report: Path
     marks: Path
-    gradebook: Path | None
+    options: Options  # with the files that earlier runs named
     overview: Overview
     submissions: int
     run: int | None  # how many were graded just now; None if an export held the results
@@ -77,7 +78,7 @@ def grade_class(
         memory.claim(outline.name, out)
         for each in (reports.GRADES, reports.REPORT):
             output.check(each)
-        options = _with_earlier_files(options, memory)
+        options = _with_earlier_files(options, memory, out)
         roster, gradebook = _read_lists(outline, options)
         listing = list_class(download, roster)
         marks = options.marks or out / MARKS
@@ -112,12 +113,11 @@ def grade_class(
         concerns = [*reports.status_concerns(standings), *memory.stale_marks(standings), *concerns]
         overview = Overview(outline, standings, concerns, memory.moves(standings))
         reports.write_reports(output, overview, assignment, gradebook)
-        if marks == out / MARKS:
+        if not options.marks:
             output.give(MARKS, ["\ufeff", *csv_lines(blank_marks(outline, listing.students))])
         output.remove_stale()
         memory.finish(standings)
-    filled = out / reports.GRADEBOOK if gradebook else None
-    return Graded(out / reports.REPORT, marks, filled, overview, len(listing.work), run)
+    return Graded(out / reports.REPORT, marks, options, overview, len(listing.work), run)
 
 
 def _outline(course: Course, assignment: Assignment, synthetic: bool) -> Outline:
@@ -135,12 +135,12 @@ def _read_lists(outline: Outline, options: Options) -> tuple[Roster, Gradebook |
     return combine(listed, [member for _, member in members_of(gradebook.sheet)]), gradebook
 
 
-def _with_earlier_files(options: Options, memory: Memory) -> Options:
+def _with_earlier_files(options: Options, memory: Memory, out: Path) -> Options:
     """A file that was once named goes on counting, so that no rerun drops a mark or a group."""
     earlier: dict[str, Any] = {"column": options.column or memory.fact("column") or None}
     for name in REMEMBERED:
         if not getattr(options, name) and memory.fact(name):
-            path = earlier[name] = Path(memory.fact(name))
+            path = earlier[name] = (out / memory.fact(name)).resolve()
             if not path.exists():
                 raise InputError(
                     f"The {name} file {path} is gone. Say where it is now with --{name}."
@@ -149,12 +149,13 @@ def _with_earlier_files(options: Options, memory: Memory) -> Options:
 
 
 def _remember_files(options: Options, memory: Memory, out: Path) -> None:
+    """Relative to the output, so that a copy of the course reads its own files."""
     memory.note("column", options.column or "")
     for name in REMEMBERED:
         if path := getattr(options, name):
-            # The folder's own marks file is found without a path, which a move would spoil.
-            own = path.resolve() == (out / MARKS).resolve()
-            memory.note(name, "" if own else str(path.resolve()))
+            path, start = path.resolve(), out.resolve()
+            same_drive = path.anchor == start.anchor
+            memory.note(name, os.path.relpath(path, start) if same_drive else str(path))
 
 
 def _pool(

@@ -55,8 +55,10 @@ def command(course: Course, assignment: str, path: Path, out: Path, **options: A
         click.echo("Stopped. The same command resumes.", err=True)
         raise SystemExit(130) from None
     click.echo(printable("\n".join(_summary(graded))))
-    if graded.gradebook:
-        click.echo(f"To upload:  {graded.gradebook}")
+    if roster := graded.options.roster:
+        click.echo(f"Roster:     {roster}")
+    if gradebook := graded.options.gradebook:
+        click.echo(f"To upload:  {out / 'gradebook.csv'} (filled in from {gradebook})")
     click.echo(f"Your marks: {graded.marks}\nReport:     {graded.report}")
     if faults := graded.faults:
         first = f"{faults[0].student.id}: {faults[0].problem}"

@@ -69,7 +69,8 @@ class Grader:
                 f"Your file began as release {submission.release}; the tests are those of release "
                 f"{result.version}. If you have not taken that release, see what it corrects."
             )
-        return replace(result, graded_file=submission.graded_file, notes=notes)
+        graded, others = submission.graded_file, submission.passed_over
+        return replace(result, graded_file=graded, notes=notes, passed_over=others)
 
     def grade_program(
         self, program: Program, only: Collection[str] | None = None, limits: Limits | None = None

@@ -15,6 +15,7 @@ class Result:
     written: dict[str, str] = field(default_factory=dict)  # written question -> answer
     code: str = ""  # what was graded, as plain Python
     fault: str | None = None  # ours or the instructor's: the scores then mean nothing
+    passed_over: list[str] = field(default_factory=list)  # other files that hold work
 
     @property
     def score(self) -> float:

@@ -37,6 +37,7 @@ class Submission:
     program: Program | None  # None when nothing can be graded, and then the notes say why
     notes: list[str]
     release: str | None
+    passed_over: list[str] = field(default_factory=list)  # other files that hold work
 
 
 def choose(files: Mapping[str, bytes], wanted: Wanted) -> Submission:
@@ -203,7 +204,7 @@ class _Chooser:
             if states[-1] == "stub" and "written" in states
         ]
         program = Program(chosen.sources, helpers)
-        return Submission(chosen.path, program, self.notes, release_of(chosen.sources))
+        return Submission(chosen.path, program, self.notes, release_of(chosen.sources), passed_over)
 
     def _explain_nothing(self, untouched: list[_Candidate]) -> None:
         self.notes += list(self.rejected.values())[:MOST_LISTED]

@@ -37,6 +37,7 @@ def to_gradescope(
         "assignment": result.assignment,
         "version": result.version,
         "graded_file": result.graded_file,
+        "passed_over": result.passed_over,
         "notes": result.notes,
         "written": result.written,
         "fault": result.fault,

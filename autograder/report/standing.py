@@ -1,6 +1,7 @@
 """Where each student stands: the one sum behind every report of a class."""
 
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -72,6 +73,7 @@ class Standing:
     mistakes: tuple[Mistake, ...] = ()
     problem: str = ""  # why the status is not "graded", or no test passed
     writing: int = 0  # a checksum of the written answers
+    doubts: tuple["Concern", ...] = ()  # points that staff may wish to give back
 
     @property
     def raw_score(self) -> float | None:
@@ -137,6 +139,7 @@ def standing(outline: Outline, student: Student, result: Result | None) -> Stand
     }
     found = Standing(student, "graded", points, tuple(sorted(mistakes)))
     found.writing = zlib.crc32(ascii(" ".join(result.written.values()).split()).encode())
+    found.doubts = tuple(_doubts(outline, student, result)) if result.graded_file else ()
     if unmarked := [name for name in outline.points if name not in points]:
         found.status, found.problem = "to mark", ", ".join(unmarked)
     elif result.graded_file is None:
@@ -144,3 +147,12 @@ def standing(outline: Outline, student: Student, result: Result | None) -> Stand
     elif not result.score:  # most often a syntax error, which staff may choose to forgive
         found.problem = " ".join(result.notes)[:1000] or "every test failed"
     return found
+
+
+def _doubts(outline: Outline, student: Student, result: Result) -> Iterator[Concern]:
+    if result.passed_over and result.score < result.max_score:
+        files = f"graded {result.graded_file}, and not {', '.join(result.passed_over)}"
+        yield Concern("Lost points, and has work in another file", student.id, files[:1000])
+    for name, worth in outline.written.items():
+        if worth and not result.written.get(name) and name not in student.manual.points:
+            yield Concern("No written answer found, so it earns 0", student.id, name)

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import re
 
 from rlcheck.calls import Call, Runner
 from rlcheck.errors import Stopped
@@ -9,6 +10,8 @@ from rlcheck.judging.display import clean
 from rlcheck.manifest import Manifest
 
 LONGEST_ANSWER = 20_000
+# What Python makes of the start of \alpha, \beta, \frac, \rho, \varepsilon and \theta.
+_SWALLOWED = re.compile(r"[\a\x08\f\r\v](?=[a-z])|\t(?=au|ext|heta|ilde|imes|o\b)")
 
 
 def written_answers(manifest: Manifest, runner: Runner) -> dict[str, str]:
@@ -19,5 +22,10 @@ def written_answers(manifest: Manifest, runner: Runner) -> dict[str, str]:
             runner.begin(name, fresh=False)
             [reply] = runner.run([Call(name, {})])
             if isinstance(reply.value, str):
-                answers[name] = clean(inspect.cleandoc(reply.value).strip()[:LONGEST_ANSWER])
+                text = _SWALLOWED.sub(_as_typed, reply.value)
+                answers[name] = clean(inspect.cleandoc(text).strip()[:LONGEST_ANSWER])
     return answers
+
+
+def _as_typed(found: re.Match[str]) -> str:
+    return "\\" + "abfrvt"["\a\b\f\r\v\t".index(found[0])]

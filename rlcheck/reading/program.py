@@ -18,6 +18,10 @@ class Program:
     helpers: dict[str, str] = field(default_factory=dict)
 
     @property
+    def is_notebook(self) -> bool:
+        return ", cell " in self.sources[0].label
+
+    @property
     def text(self) -> str:
         """All of it as one file, for reading and for similarity checkers."""
         helpers = (f"# ---- {name!a} ----\n{text}" for name, text in self.helpers.items())

@@ -14,7 +14,7 @@ from typing import Any
 from rlcheck.judging.marks import Mark, show_points
 from rlcheck.judging.suite import Suite
 from rlcheck.running.kernel import KernelRunner, own_random_state
-from rlcheck.student.handin import missing_imports
+from rlcheck.student.libraries import missing_imports
 from rlcheck.student.public import Progress, load_work, run_public_tests
 from rlcheck.student.release import FOLDER
 from rlcheck.student.work import Work, read_work
@@ -43,7 +43,8 @@ def export_notebook(
         found += saved.notes
     if waiting := [name for name in manifest.names if name not in work.begun]:
         found.append(f"Not started in the saved {work.name}: {', '.join(waiting)}.")
-    found += missing_imports(FOLDER, work)
+    needed, spare = missing_imports(FOLDER, work, manifest)
+    found += needed + spare
 
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:

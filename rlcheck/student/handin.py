@@ -1,17 +1,16 @@
 """The check before handing in: `python -m rlcheck`."""
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from rlcheck.judging.display import clean, indent, wrap
 from rlcheck.manifest import Manifest
-from rlcheck.reading.imports import imports_of
 from rlcheck.reading.sources import definitions, release_of
 from rlcheck.student.backups import back_up
+from rlcheck.student.libraries import missing_imports
 from rlcheck.student.public import load_work, public_suite, run_public_tests
-from rlcheck.student.release import answer_files, read_contents
+from rlcheck.student.release import answer_files
 from rlcheck.student.work import Work, read_work, saved_work
 
 
@@ -30,29 +29,21 @@ def check_before_handing_in(folder: Path) -> tuple[str, bool]:
         for heading, status in (("Not started", "not started"), ("Failing", "failed"))
         if (names := [name for name in manifest.names if statuses.get(name) == status])
     ]
-    remarks = [*lost, *_work_elsewhere(folder, work, manifest), *_older_release(work, manifest)]
+    needed, spare = missing_imports(folder, work, manifest)
+    left += needed
+    remarks = [
+        *spare,
+        *lost,
+        *_work_elsewhere(folder, work, manifest),
+        *_older_release(work, manifest),
+    ]
     parts = [
         f"{manifest.assignment}, release {manifest.version}: checked the saved {work.name}.",
         progress.show(),
-        *(wrap(clean(text)) for text in [*left, *missing_imports(folder, work), *remarks]),
+        *(wrap(clean(text)) for text in [*left, *remarks]),
         _what_to_upload(folder, work),
     ]
     return "\n\n".join(parts), not left
-
-
-def missing_imports(folder: Path, work: Work) -> list[str]:
-    """A warning for each module that the assignment does not permit."""
-    program = work.program
-    texts = [*(source.text for source in program.sources), *program.helpers.values()]
-    own = {path.removesuffix(".py").partition("/")[0] for path in work.files}
-    # The last two serve a notebook's figures and checks, which are not graded.
-    known = {*sys.stdlib_module_names, *read_contents(folder).libraries, "experiment", "otter"}
-    lacking = sorted({name.partition(".")[0] for name in imports_of(texts)} - known - own - {""})
-    return [
-        f"The grader will not have {name}. An exercise that uses it can pass here and fail there. "
-        "Using it only for your own plots or trials is fine."
-        for name in lacking
-    ]
 
 
 def _work_elsewhere(folder: Path, work: Work, manifest: Manifest) -> Iterator[str]:

@@ -10,6 +10,7 @@ from rlcheck.judging.marks import Mark
 from rlcheck.judging.suite import PUBLIC_FILE, Suite
 from rlcheck.judging.summary import NOT_YOUR_FAULT
 from rlcheck.student.backups import back_up
+from rlcheck.student.libraries import missing_imports
 from rlcheck.student.public import load_work, run_public_tests
 from rlcheck.student.release import FOLDER, read_key, read_manifest
 from rlcheck.student.work import saved_work
@@ -80,6 +81,7 @@ class PublicTests:
         except ValueError as error:
             pytest.exit(str(error), 1)
         work.notes.extend(back_up(FOLDER, manifest, work))
+        work.notes.extend(missing_imports(FOLDER, work, manifest)[0])
         runner = load_work(work, manifest, debugging)
         progress = run_public_tests(self._suite, runner, only)
         parts = [f"Tested the saved {work.name}.", progress.show()]

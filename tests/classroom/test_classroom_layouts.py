@@ -1,6 +1,7 @@
 """Each kind of download, through real workers, to the gradebook."""
 
 import json
+import shutil
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (1),HW 4: n-step TD prediction (2),Final Score
@@ -129,6 +130,31 @@ def test_a_rewritten_answer_is_reported_until_it_is_marked_again(room):
 
     runs = [("First.", 1), (" First. ", 1), ("Better.", 1), ("Better.", 1), ("Better.", 3)]
     assert [is_reported(*run) for run in runs] == [False, False, True, True, False]
+
+
+def test_a_copy_of_the_folders_reads_its_own_marks(room, tmp_path_factory):
+    export = room.export(room.submission("Al Li"))
+    room.grade(export, "--marks", room.write("mine.csv", "student,adjustment\nal@u.edu,-1\n"))
+    copy = shutil.copytree(room.root, tmp_path_factory.mktemp("copy") / "copy")
+    room.root, room.out = copy, copy / "out"
+    room.write("mine.csv", "student,adjustment\nal@u.edu,-2\n")
+    assert "al@u.edu: 19 -> 18" in room.grade(export)
+
+
+def test_points_that_staff_may_wish_to_give_back_are_reported(room):
+    room.give_points_for_writing()
+    room.write("class/al/n_step.py", room.no_root + "\ndef bias_and_variance_by_n(): print('So')")
+    room.write("class/al/final.py", room.right)
+    output = room.grade(room.root / "class")
+    assert "has work in another file: al (graded n_step.py, and not final.py)" in output
+    assert "No written answer found, so it earns 0: al" in output
+
+
+def test_an_extension_that_fits_two_students_stops_the_run(room):
+    room.settings('late.extensions.04-n-step."Al Li" = 2030-01-01T00:00:00Z')
+    download = room.zip({"lial_12_901_n_step.py": room.right})
+    gradebook = room.write("canvas.csv", CANVAS.replace("Ray, Bo", "Li, Al"))
+    assert "could be lial_12 or bray" in room.grade(download, "--gradebook", gradebook, status=1)
 
 
 def test_blackboard(room):

@@ -271,3 +271,9 @@ def test_public_tests_that_the_hidden_file_imports_stay_public(n_step_course, n_
     n_step_course.write(HIDDEN, f"from test_public import *\n{n_step_course.read(HIDDEN)}")
     with Grader(n_step_course.open(), "04-n-step") as grader:
         assert len(grader.suite.tests) == len(n_step_grader.suite.tests)
+
+
+def test_latex_in_a_written_answer_reads_as_it_was_typed(grade):
+    typed = r"$\alpha \times \frac{1}{\rho} \beta$"
+    result = grade(f'def bias_and_variance_by_n():\n    return "{typed}"')
+    assert result.written == {"bias_and_variance_by_n": typed}

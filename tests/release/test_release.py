@@ -68,7 +68,7 @@ def test_students_get_no_stray_file_answer_or_seed(n_step_course, n_step_answer,
         (EXPERIMENT, "code.rms_error", "code.rms_eror", "Did you mean rms_error?"),
         (EXPERIMENT, "Table, plots", "Table, plots, reference", "which students do not have"),
         (SETTINGS, "[exercises]\n", 'given = ["rms_error"]\n[exercises]\n', "also an exercise"),
-        (HANDOUT, "of CPU time.\n", "of CPU time.\nP.S.\n", "students would not see it"),
+        (HANDOUT, "or folders.\n", "or folders.\nP.S.\n", "students would not see it"),
         (HANDOUT, "### `rms_error`", "### RMS", "does not describe rms_error"),
         (
             PUBLIC,

@@ -13,8 +13,8 @@ from rlcheck.running.execute import Console, execute, plain
 from rlcheck.running.loader import load
 
 
-def run(*texts, call=None):
-    program = Program(tuple(Source(f"cell {i}", text) for i, text in enumerate(texts, 1)))
+def run(*texts, call=None, prefix=""):
+    program = Program(tuple(Source(f"{prefix}cell {i}", text) for i, text in enumerate(texts, 1)))
     console = Console(100)
     namespace, outline = load(program, ["f"], console)
     [reply] = execute(namespace, [(call or Call("f", {})).packed], console)
@@ -36,6 +36,7 @@ def run(*texts, call=None):
         "r = []\ndef add(g): r.append(g)\n@add\ndef h(): return 7\ndef f(): return r[0]()",
         "def h(): return 7\ndef f(): return globals()['h']()",
         "try:\n import nothing as m\nexcept ImportError:\n m = 7\ndef f(): return m",
+        "import not_installed, math as m, os\ndef f(): return m.floor(7.5)",
         "from math import *\ndef f(): return floor(7.5)",
         "from __future__ import annotations\ndef f() -> Missing: return 7",
         "import dataclasses\n@dataclasses.dataclass\nclass C:\n x: 'int' = 7\nf = lambda: C().x",
@@ -48,6 +49,19 @@ def run(*texts, call=None):
 )
 def test_a_program_means_what_it_would_as_a_module(text):
     reply, outline = run(text)
+    assert (reply.value, reply.error, outline.notes) == (7, None, [])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["def f(): display(7, raw=True); return 7"],
+        ["@cache\ndef f() -> Any: return 7", "from functools import cache\nfrom typing import Any"],
+        ["def floor(x): return 0\ndef f(): return floor(7.5)", "from math import floor"],
+    ],
+)
+def test_a_notebook_means_what_it_did_in_its_kernel(cells):
+    reply, outline = run(*cells, prefix="a.ipynb, ")
     assert (reply.value, reply.error, outline.notes) == (7, None, [])
 
 
