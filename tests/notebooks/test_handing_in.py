@@ -111,6 +111,17 @@ def test_what_is_left_is_listed_on_a_windows_console(folder):
     assert done.said.endswith("together: n_step.ipynb mine.py")
 
 
+def test_a_library_that_the_grader_lacks_is_named_if_an_exercise_needs_it(folder):
+    folder.solve(folder.script)
+    solved = folder.script.read_text(encoding="utf-8")
+    folder.write("n_step.py", f"{solved}\nimport yaml, os\nprint(yaml)")
+    assert "yaml" not in folder.run("pytest").said
+    assert folder.run("rlcheck").returncode == 0
+    folder.write("n_step.py", f"{solved}\nimport yaml\ndef which_n_wins(): return yaml and 'A'")
+    assert "An exercise uses yaml" in folder.run("pytest").said
+    assert folder.run("rlcheck").returncode == 1
+
+
 def test_untouched_and_damaged_files_are_not_to_be_uploaded(folder):
     assert "There is nothing to upload yet" in folder.run("rlcheck").said
     folder.write("n_step.ipynb", "{")

@@ -65,8 +65,9 @@ def test_the_kit_shows_only_what_students_receive(confined):
     paths = [path for folder in staff for path in [KIT / folder, *(KIT / folder).rglob("*")]]
     paths += [KIT, KIT / "rlenv", Path(pytest.__file__), Path(sysconfig.get_path("purelib"))]
     text = """
-        import os, rlenv.experiments
+        import os
         def f(paths):
+            import rlenv.experiments
             return [path for path in paths if opens(path)]
         def opens(path):
             try:
