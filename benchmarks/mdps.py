@@ -1,6 +1,7 @@
 """Control and planning on Gymnasium's problems, beside bettermdptools."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,8 +33,7 @@ def control(bench: Bench) -> None:
     table(
         "Control, in steps a second",
         "The same episodes, α, ε and γ, and both keep every episode's table. Ours includes "
-        f"`from_gymnasium`. Medians of {3 * bench.runs}, and of {bench.runs} for the peer. "
-        "Each must learn.",
+        f"`from_gymnasium`. Medians of {bench.size(1, 7)} rounds. Each must learn.",
         ["Learner", "Ours", "Ours, stepping Gymnasium", "bettermdptools", "Ratio", "Target"],
         [_control(bench, name, learner) for name in PROBLEMS for learner in learners],
     )
@@ -49,17 +49,23 @@ def _control(bench: Bench, name: str, learner: str) -> list[Any]:
         mean = np.mean(rewards[-episodes // 5 :])
         require(mean > learnt, f"{who} {learner} ends at a mean reward of {mean} on {name}")
 
-    rates = []
-    for work in (lambda: learn(rlenv.from_gymnasium(env)), lambda: learn(env)):
-        took, run = repeated(work, 3 * bench.runs)
+    def rate(work: Callable[[], rlenv.Run]) -> float:
+        took, run = repeated(work, bench.runs)
         check(run.total_rewards, "our")
-        rates.append(float(run.lengths.sum() / took.wall))
-    peers = [
-        _peer(bench, "control", env=name, learner=learner, **settings) for _ in range(bench.runs)
+        return float(run.lengths.sum() / took.wall)
+
+    def peer_rate() -> float:
+        peer = _peer(bench, "control", env=name, learner=learner, **settings)
+        check(peer["rewards"], "the peer's")
+        return float(peer["rate"])
+
+    # In turn, since a shared machine's speed drifts.
+    rounds = [
+        [rate(lambda: learn(rlenv.from_gymnasium(env))), rate(lambda: learn(env)), peer_rate()]
+        for _ in range(bench.size(1, 7))
     ]
-    check(peers[0]["rewards"], "the peer's")
-    theirs = float(np.median([peer["rate"] for peer in peers]))
-    return [f"`{learner}`, {name}", *rates, theirs, *at_least(rates[0] / theirs, 10)]
+    ours, stepping, theirs = np.median(rounds, axis=0).tolist()
+    return [f"`{learner}`, {name}", ours, stepping, theirs, *at_least(ours / theirs, 10)]
 
 
 def planning(bench: Bench) -> None:

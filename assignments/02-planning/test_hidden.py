@@ -116,7 +116,8 @@ def test_policy_iteration__discounting(student, reference, draw):
     """Small problems with chance and γ < 1."""
     env, _ = now_or_later(draw)
     cases = [sweep_case(env, gamma) for gamma in (0.5, 0.9)]
-    cases.append(sweep_case(random_model(draw, shuffled(draw, 3, 3, 2, 1, 0), 3), draw.gamma()))
+    onward = random_model(draw, shuffled(draw, 3, 3, 2, 1, 0), 3, loops=False)
+    cases.append(sweep_case(onward, draw.gamma()))
     check_optimal(student, reference, cases)
 
 
@@ -128,7 +129,7 @@ def test_policy_iteration__many_rounds(student, reference, draw):
 
 def test_policy_iteration__costs_and_ties(student, reference, draw):
     """At γ = 1, with policies that never end and with equally good routes."""
-    losing = random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1)
+    losing = random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1, loops=False)
     envs = [corridor(draw, 2), two_routes(draw), losing]
     check_optimal(student, reference, (sweep_case(env, 1.0) for env in envs))
 
@@ -136,20 +137,22 @@ def test_policy_iteration__costs_and_ties(student, reference, draw):
 def test_value_iteration__discounting(student, draw):
     """Small problems with chance and γ < 1."""
     envs = [
-        random_model(draw, shuffled(draw, *shape), 3) for shape in ([2, 2, 0], [3] * 4 + [0, 0])
+        random_model(draw, shuffled(draw, 1, 1, 0), 3),
+        random_model(draw, shuffled(draw, 3, 3, 3, 3, 0, 0), 3, loops=False),
     ]
     check_values(student, (sweep_case(env, draw.gamma()) for env in envs))
 
 
 def test_value_iteration__losses(student, draw):
     """Every action loses, and some states have fewer actions than others."""
-    envs = [corridor(draw, 2), random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1)]
+    losing = random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1, loops=False)
+    envs = [corridor(draw, 2, onward=0), losing]
     check_values(student, (sweep_case(env, draw.number(0.8, 0.9)) for env in envs))
 
 
 def test_value_iteration__settling(student, draw):
     """At γ = 1, values that take many sweeps to settle."""
-    envs = [long_wait(draw.number(-3, -1)), toll_road(draw, 8), corridor(draw, 6)]
+    envs = [long_wait(draw.number(-3, -1)), toll_road(draw, 8), corridor(draw, 6, onward=0)]
     check_values(student, (sweep_case(env, 1.0) for env in envs))
     check_small_theta(student, draw.number(0.2, 0.4))
 

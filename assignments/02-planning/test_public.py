@@ -27,27 +27,31 @@ def amount(draw, low=-3, high=3):
     return round(draw.number(low, high), 2)
 
 
-def random_model(draw, n_actions, outcomes=2, low=-3, high=3):
-    """State s has n_actions[s] actions, or is terminal if that is 0. Each action may end it."""
+def random_model(draw, n_actions, outcomes=2, low=-3, high=3, loops=True):
+    """State s has n_actions[s] actions, or is terminal if that is 0. Each action may end it.
+
+    Without loops, iteration ends even on top of a wrong helper, so that helper is charged once.
+    """
     ends = [state for state, count in enumerate(n_actions) if not count]
     inner = [state for state, count in enumerate(n_actions) if count]
     rows = []
     for state in inner:
+        onward = inner if loops else [each for each in inner if each > state] or ends
         for action in range(n_actions[state]):
             *others, likeliest = sorted(draw.probabilities(outcomes))
-            moves = [(likeliest, draw.choice(ends)), *((p, draw.choice(inner)) for p in others)]
+            moves = [(likeliest, draw.choice(ends)), *((p, draw.choice(onward)) for p in others)]
             for chance, target in draw.sample(moves, outcomes):
                 rows.append((state, action, chance, target, amount(draw, low, high)))
     return model(rows, *ends)
 
 
-def corridor(draw, length):
-    """Every step costs. Action 0 goes back, or stays in state 0; action 1 goes towards the end."""
+def corridor(draw, length, onward=1):
+    """Every step costs. One action goes towards the end; the other goes back, or stays in 0."""
     rows = []
     for state in range(length):
-        rows.append((state, 0, 1, max(state - 1, 0), amount(draw, -1, -0.5)))
-        rows.append((state, 1, 1, state + 1, amount(draw, -3, -1.5)))
-    return model(rows, length)
+        rows.append((state, 1 - onward, 1, max(state - 1, 0), amount(draw, -1, -0.5)))
+        rows.append((state, onward, 1, state + 1, amount(draw, -3, -1.5)))
+    return model(sorted(rows), length)
 
 
 def toll_road(draw, length):
@@ -243,7 +247,8 @@ def test_policy_improvement__ties(student, reference, draw):
 def test_policy_iteration__discounting(student, reference, draw):
     """Small problems with chance and γ < 1."""
     cases = [sweep_case(example(), 0.5, EXAMPLE, [[0, 1], [1, 0], [1, 0]])]
-    cases += [sweep_case(random_model(draw, shape), 0.8) for shape in ([3, 0], [0, 2, 1, 3])]
+    envs = [random_model(draw, [3, 0]), random_model(draw, [0, 2, 1, 3], loops=False)]
+    cases += [sweep_case(env, 0.8) for env in envs]
     check_optimal(student, reference, cases)
 
 
@@ -267,15 +272,17 @@ def test_value_iteration__discounting(student, draw):
 
 def test_value_iteration__losses(student, draw):
     """Every action loses, and some states have fewer actions than others."""
-    envs = [corridor(draw, 1), random_model(draw, [1, 2, 0], high=-1)]
+    # Action 0 leads to the end, so that sweeps still settle on a helper that wrongly prefers it.
+    envs = [corridor(draw, 1, onward=0), random_model(draw, [1, 2, 0], high=-1)]
     check_values(student, (sweep_case(env, 0.9) for env in envs))
 
 
 def test_value_iteration__settling(student, draw):
     """At γ = 1, values that take many sweeps to settle."""
-    check_values(student, (sweep_case(env, 1.0) for env in (toll_road(draw, 4), corridor(draw, 3))))
-    stay_or_pay = model([(0, 0, 1, 0, -1), (0, 1, 1, 1, -1010)], 1)
-    check_values(student, [sweep_case(stay_or_pay, 1.0, SLOW)])
+    envs = [toll_road(draw, 4), corridor(draw, 3, onward=0)]
+    check_values(student, (sweep_case(env, 1.0) for env in envs))
+    pay_or_stay = model([(0, 0, 1, 1, -1010), (0, 1, 1, 0, -1)], 1)
+    check_values(student, [sweep_case(pay_or_stay, 1.0, SLOW)])
     check_small_theta(student, 0.3)
 
 

@@ -36,7 +36,7 @@ class Marking:
         self._variants: dict[str, Variant] = {}  # what each behaves like, if not the solution
         self._wrong: set[str] = set()
         self._abandoned: dict[str, tuple[Status, str]] = {}
-        self._suspect = False  # a failure may have spoiled the program's state
+        self._suspect = False  # an unexplained failure may have spoiled the program's state
 
     def marks(self, hidden: bool, only: Collection[str] | None = None) -> list[Mark]:
         manifest = self._suite.manifest
@@ -80,8 +80,6 @@ class Marking:
 
     def _judge(self, exercise: Exercise, hidden: bool, outcomes: list[Outcome]) -> Mark:
         name, key = exercise.name, self._suite.key
-        all_passed = all(outcome.passed for outcome in outcomes)
-        self._suspect = exercise.kind == "code" and not all_passed  # a wrong letter spoils nothing
         answers = self._answers.setdefault(name, [])
         answers += [answer for outcome in outcomes for answer in outcome.answers]
         excuses = inherited(exercise, self._variants)
@@ -91,7 +89,7 @@ class Marking:
         listed = [(outcome.test.title, outcome not in failed) for outcome in outcomes]
         mark = Mark(name, hidden, points, points, "passed", listed)
         if not failed:
-            if not all_passed:
+            if not all(outcome.passed for outcome in outcomes):
                 helpers = " and ".join(each for each in exercise.uses if each in self._wrong)
                 mark.feedback = wrap(f"Right, given your {helpers}: mend that, and leave this.")
             return mark
@@ -99,6 +97,7 @@ class Marking:
         candidates = suspects(exercise, self._suite.manifest.mistakes, excuses.get(MODEL))
         self._variants[name], mistake = diagnose(answers, key, candidates)
         self._wrong.add(name)
+        self._suspect = exercise.kind == "code" and mistake is None
         return replace(
             mark,
             score=share(points, len(outcomes) - len(failed), len(outcomes)),
