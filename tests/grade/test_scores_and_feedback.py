@@ -277,3 +277,15 @@ def test_latex_in_a_written_answer_reads_as_it_was_typed(grade):
     typed = r"$\alpha \times \frac{1}{\rho} \beta$"
     result = grade(f'def bias_and_variance_by_n():\n    return "{typed}"')
     assert result.written == {"bias_and_variance_by_n": typed}
+
+
+def test_a_wrong_function_that_spoils_shared_state_costs_only_itself(grade):
+    result = grade("""
+        def n_step_return(V, episode, t, n, gamma):
+            globals()["which_n_wins"] = lambda: "spoiled"
+            return 0.123
+
+        def n_step_td(V, episode, n, alpha, gamma):
+            return V
+    """)
+    assert lost_in(result) == {"n_step_return", "n_step_td"}
