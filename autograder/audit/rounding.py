@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from rlcheck.calls import Call
-from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.display import show_arguments
 from rlcheck.judging.suite import Suite
 
@@ -18,7 +17,7 @@ TRIES = 4  # a nudge breaks a tie the wrong way about half of the time
 
 def fragile_cases(suite: Suite) -> Iterator[str]:
     for test in suite.tests:
-        checks = [c for c in (test.run.checks if test.run else []) if isinstance(c, ValueCheck)]
+        checks = test.value_checks
         for attempt in range(1, TRIES + 1):
             replies = suite.key.replies([_nudged(check.call, attempt) for check in checks])
             for check, reply in zip(checks, replies, strict=True):

@@ -9,7 +9,7 @@ from autograder.build.notebook import notebook
 from autograder.build.otter_tests import otter_tests
 from autograder.build.stored_key import record_key
 from autograder.build.templating import render_folder
-from autograder.course.assignment import HANDOUT_FILE
+from autograder.course.assignment import EXPERIMENT_FILE, HANDOUT_FILE
 from autograder.course.course import Course
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under, grader_kit, student_kit
@@ -34,7 +34,7 @@ def student_files(edition: Edition, course: Course, suite: Suite) -> Files:
     files = (
         student_kit()
         | render_folder("student", assignment=assignment)
-        | files_under(assignment.folder, PUBLIC_FILE, "experiment.py", *PICTURES)
+        | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, *PICTURES)
         | {name: text.encode() for name, text in texts.items()}
         | {f"{assignment.module}.ipynb": notebook(edition, stub, handout)}
         | otter_tests(suite, with_hidden=False)

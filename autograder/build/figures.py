@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import EXPERIMENT_FILE, Assignment
 from autograder.course.solution import assemble, experiment_data
 from autograder.parallel import on_all_cores
 from rlcheck.errors import StaffFault
 from rlenv.experiments import Code, Lab, png
 
-EXPERIMENT_FILE = "experiment.py"
 HANDOUT_FOLDER = "figures"
 
 

@@ -1,7 +1,7 @@
 """Keeps a handout's points and closing section in step with the settings."""
 
 from autograder.build.templating import render
-from autograder.course.assignment import HANDOUT_FILE, Assignment
+from autograder.course.assignment import EXPERIMENT_FILE, HANDOUT_FILE, Assignment
 from autograder.course.course import Course
 from autograder.course.edition import Edition, hash_files
 from autograder.course.handout import EXPERIMENT, POINTS, START, Section, sections
@@ -71,7 +71,7 @@ def _hand_in(edition: Edition) -> str:
         "hand-in.md",
         module=assignment.module,
         first=exercises[0].name,
-        has_experiments=(assignment.folder / "experiment.py").exists(),
+        has_experiments=(assignment.folder / EXPERIMENT_FILE).exists(),
         points=show_points(total(each.points for each in exercises)),
         public=show_points(total(each.public_points for each in exercises)),
         hidden=show_points(total(each.hidden_points for each in exercises)),

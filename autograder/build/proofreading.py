@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.build.figures import EXPERIMENT_FILE
-from autograder.course.assignment import HANDOUT_FILE
+from autograder.course.assignment import EXPERIMENT_FILE, HANDOUT_FILE
 from autograder.course.definitions import Import, bindings
 from autograder.course.edition import Edition
 from autograder.course.handout import EXPERIMENT, sections

@@ -9,7 +9,6 @@ from autograder.build.proofreading import proofread
 from autograder.grade.grader import Grader
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call
-from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.key import digest
 from rlcheck.reading.program import Program, Source
 
@@ -56,8 +55,7 @@ def _draws(grader: Grader) -> Iterator[str]:
     """Tests that only a program with the solution's own random draws would pass."""
     solution = LiveKey(grader.edition).runner()
     for test in grader.suite.tests:
-        checks = [c for c in (test.run.checks if test.run else []) if isinstance(c, ValueCheck)]
-        again = [(check, call) for check in checks for call in _redrawn(check.call)]
+        again = [(check, call) for check in test.value_checks for call in _redrawn(check.call)]
         replies = solution.run([call for _, call in again])
         if not all(check.accepts(reply) for (check, _), reply in zip(again, replies, strict=True)):
             yield (

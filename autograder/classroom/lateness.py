@@ -20,10 +20,10 @@ def apply_penalties(policy: LatePolicy, assignment: str, listing: ClassList) -> 
     named: dict[str, dict[Person, str]] = defaultdict(dict)  # extension -> whom it fits
     for entry, students in [*listing.work, *((None, [each]) for each in listing.missing)]:
         identities = [name for student in students for name in _identities(student)]
-        extensions = policy.extensions_for(assignment, identities)
+        extensions = {}
         for student in students:
-            for who in policy.extensions_for(assignment, _identities(student)):
-                named[who][student.person] = student.id
+            for who, time in policy.extensions_for(assignment, _identities(student)).items():
+                extensions[who], named[who][student.person] = time, student.id
         if entry is None:
             continue
         dates = gradescope_dates(entry)

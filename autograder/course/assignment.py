@@ -18,6 +18,7 @@ from rlcheck.reading.imports import PROVIDED
 SETTINGS_FILE = "assignment.toml"
 HANDOUT_FILE = "README.md"
 ANSWERS_FILE = "answers.py"
+EXPERIMENT_FILE = "experiment.py"
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
 
-from autograder.course.assignment import SETTINGS_FILE, Assignment, ExerciseSettings
+from autograder.course.assignment import (
+    EXPERIMENT_FILE,
+    SETTINGS_FILE,
+    Assignment,
+    ExerciseSettings,
+)
 from autograder.course.handout import as_written
 from autograder.course.kit import student_kit
 from autograder.course.mistakes import Mistake, read_mistakes
@@ -44,7 +49,7 @@ def read_edition(assignment: Assignment) -> Edition:
     mistakes = read_mistakes(solution, dropped)
     styles = read_styles(solution, dropped)
     calls = _calls(solution, styles)
-    shipped = (SETTINGS_FILE, "test_public.py", "experiment.py")
+    shipped = (SETTINGS_FILE, "test_public.py", EXPERIMENT_FILE)
     paths = [path for name in shipped if (path := assignment.folder / name).exists()]
     handout = as_written(assignment.handout())
     inputs = "".join([solution.text(), repr([mistakes, calls]), handout, *map(read_text, paths)])

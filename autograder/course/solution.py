@@ -10,7 +10,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from autograder.course.assignment import ANSWERS_FILE, SETTINGS_FILE, Assignment
+from autograder.course.assignment import ANSWERS_FILE, EXPERIMENT_FILE, SETTINGS_FILE, Assignment
 from autograder.course.definitions import (
     Definition,
     Import,
@@ -112,7 +112,7 @@ def assemble(assignment: Assignment) -> Solution:
 
 def _is_needed(dropped: str, solution: Solution) -> bool:
     """Whether another exercise, its docstring or a figure relies on a dropped exercise."""
-    path = solution.assignment.folder / "experiment.py"
+    path = solution.assignment.folder / EXPERIMENT_FILE
     experiments = read_text(path) if path.exists() else ""
     return (
         dropped in solution.definitions

@@ -16,7 +16,7 @@ from _pytest.runner import runtestprotocol
 from rlcheck.calls import Reply, Runner
 from rlcheck.draw import Draw
 from rlcheck.errors import StaffFault, Stopped
-from rlcheck.judging.checks import Check
+from rlcheck.judging.checks import Check, ValueCheck
 from rlcheck.judging.fixtures import Functions, Student
 from rlcheck.judging.key import Key
 from rlcheck.manifest import Exercise, Manifest
@@ -46,6 +46,11 @@ class Test:
     hidden: bool
     title: str
     run: Run | None = None  # kept if it made no call itself: it is then the same for everyone
+
+    @property
+    def value_checks(self) -> list[ValueCheck]:
+        """Those of its kept cases that are compared with the solution."""
+        return [c for c in (self.run.checks if self.run else []) if isinstance(c, ValueCheck)]
 
 
 class Suite:
