@@ -76,3 +76,25 @@ def n_step_answer():
     """The model solution of 04-n-step, followed by code that replaces some of it."""
     solution = (CONTENT / "solutions" / N_STEP / "n_step.py").read_text(encoding="utf-8")
     return lambda code="": f"{solution}\n\n{textwrap.dedent(code)}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium. Playwright holds the thread's event loop, so it ends with the module."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A new tab. An uncaught error in a page's script fails the test."""
+    errors = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda event: errors.append(event.error))
+        yield context.new_page()
+    assert not errors
