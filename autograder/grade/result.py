@@ -16,6 +16,7 @@ class Result:
     code: str = ""  # what was graded, as plain Python
     fault: str | None = None  # ours or the instructor's: the scores then mean nothing
     passed_over: list[str] = field(default_factory=list)  # other files that hold work
+    held: str | None = None  # why staff must decide before this becomes a grade
 
     @property
     def score(self) -> float:

@@ -38,6 +38,7 @@ def to_gradescope(
         "version": result.version,
         "graded_file": result.graded_file,
         "passed_over": result.passed_over,
+        "held": result.held,
         "notes": result.notes,
         "written": result.written,
         "fault": result.fault,
