@@ -25,4 +25,4 @@ def grader_kit() -> dict[str, bytes]:
     """What it takes to grade one submission."""
     stages = ["course", "grade", "intake", "report", "sandbox"]
     patterns = ["autograder/*.py", *(f"autograder/{stage}/*.py" for stage in stages)]
-    return student_kit() | files_under(ROOT, f"{REFERENCE}*.py", *patterns)
+    return student_kit() | files_under(ROOT, f"{REFERENCE}*.py", f"{REFERENCE}*.toml", *patterns)

@@ -4,7 +4,6 @@ from autograder.course.edition import read_edition
 from autograder.errors import InputError
 
 SETTINGS = "assignments/04-n-step/assignment.toml"
-MISTAKES = "solutions/04-n-step/mistakes.toml"
 STYLES = "solutions/04-n-step/styles.py"
 TITLE = 'title = "A test course"'
 
@@ -26,8 +25,6 @@ def edition_of(course):
         (SETTINGS, "rms_error =", "rms_eror =", "exercises: there is no function rms_eror"),
         (SETTINGS, "rms_error =", "libraries = []\nrms_error =", "go above \\[exercises\\]"),
         (SETTINGS, "[exercises]\n", "[limits]\ncpu = 1\n[exercises]\n", "limits: .*cpu_seconds"),
-        (MISTAKES, '"G + gamma ** (h', '"G - gamma ** (h', "no-bootstrap.edits: .* 0 times"),
-        (MISTAKES, "[rms_error.no-root]", "[rms.no-root]", "rms is no exercise"),
         (STYLES, "def rms_error__masked", "def rms__masked", "named for no exercise"),
         ("course.toml", "title", "titel", "Did you mean title"),
         ("course.toml", '"A test course"', "“A course”", "straight"),

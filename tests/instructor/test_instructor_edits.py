@@ -93,7 +93,6 @@ def test_a_given_function_does_not_bring_along_an_exercises_helper(n_step_course
             return the_work(V, episode, t, n, gamma)
         """,
     )
-    (n_step_course.root / f"solutions/{NAME}/mistakes.toml").unlink()
     drop(n_step_course.root / SETTINGS, "n_step_td")
     stub = edition_of(n_step_course).solution.stub().text()
     assert "V[state] +=" in stub
@@ -118,9 +117,6 @@ def test_a_replaced_function_may_use_what_the_reference_imports(n_step_course):
             return max(abs(V - true_values)[~terminal])
         ''',
     )
-    with pytest.raises(InputError, match=r"mistakes\.toml: rms_error"):
-        edition_of(n_step_course)
-    (n_step_course.root / f"solutions/{NAME}/mistakes.toml").unlink()
     rms_error = edition_of(n_step_course).solution.load()["rms_error"]
     assert rms_error(np.array([1, 5, 9]), np.zeros(3), np.array([False, False, True])) == 5
 

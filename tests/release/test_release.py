@@ -136,7 +136,6 @@ def test_expected_values_and_the_version_follow_the_solution(n_step_course, rele
             return max(abs(V - true_values)[~terminal])
         ''',
     )
-    (n_step_course.root / "solutions/04-n-step/mistakes.toml").unlink()
     assert all(old != new for old, new in zip(before, published(), strict=True))
 
 
