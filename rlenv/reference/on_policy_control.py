@@ -8,6 +8,8 @@ def exponential_decay(start: float, end: float, decay_steps: int, t: int) -> flo
 
     It is `start` at t = 0, is multiplied by the same factor each episode until it reaches `end` at
     t = decay_steps >= 1, and stays there. 0 < end <= start.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     progress = min(t / decay_steps, 1)
     factor: float = (end / start) ** progress
@@ -19,6 +21,8 @@ def meets_robbins_monro(power: float, floor: float) -> bool:
 
     The conditions are Σ α_k = ∞ and Σ α_k² < ∞, over k = 1, 2, ... Both arguments are at least 0.
     Decide by reasoning about the series: no partial sum can tell.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     return floor == 0 and 0.5 < power <= 1
 
@@ -28,6 +32,8 @@ def is_glie(power: float, floor: float) -> bool:
 
     On the k-th visit to a state, k = 1, 2, ..., it uses ε_k = max(1 / k^power, floor). It is GLIE
     when ε_k tends to 0 and Σ ε_k = ∞. Both arguments are at least 0.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     return floor == 0 and 0 < power <= 1
 
@@ -43,8 +49,10 @@ def mc_control(env: Env, Q: Table, choose_action: Chooser, alpha: float, gamma: 
         Q(S_t, A_t) <- Q(S_t, A_t) + α (G_t - Q(S_t, A_t))
         G_t = R_{t+1} + γ R_{t+2} + ... + γ^(T-t-1) R_T
 
-    Monte Carlo needs whole episodes, so every tested one terminates, and what you do when
-    `truncated` is True is not graded. You may change Q in place.
+    Monte Carlo needs whole episodes, so every tested one terminates, and what you do after a
+    truncation is not graded.
+
+    You may change Q in place.
     """
     steps = []
     state, _ = env.reset()
@@ -73,7 +81,9 @@ def sarsa(env: Env, Q: Table, choose_action: Chooser, alpha: float, gamma: float
     (next_state, reward, terminated, truncated, info), until terminated or truncated. The action in
     state s is choose_action(Q[s, :env.n_legal[s]]). Choose A_{t+1} before the update, and then take
     that same action. A terminal state is worth 0, and Q holds 0 for it. A truncated episode still
-    chooses A_T and bootstraps from it. You may change Q in place.
+    chooses A_T and bootstraps from it.
+
+    You may change Q in place.
     """
     state, _ = env.reset()
     action = choose_action(Q[state, : env.n_legal[state]])
@@ -93,9 +103,10 @@ def n_step_sarsa_return(Q: Table, episode: Episode, t: int, n: float, gamma: flo
         G = R_{t+1} + γ R_{t+2} + ... + γ^(h-t-1) R_h + γ^(h-t) Q(S_h, A_h),    h = min(t + n, T)
 
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
-    positive integer or math.inf. A terminated episode has no A_T, and its last state is worth 0.
-    A cut-off one (episode.terminated is False) holds A_T and bootstraps from Q(S_T, A_T).
-    Do not change Q.
+    positive integer or math.inf. A terminated episode has no A_T, and its last state is worth 0. A
+    cut-off one (not episode.terminated) holds A_T and bootstraps from Q(S_T, A_T).
+
+    Do not change Q or episode.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0
@@ -121,7 +132,9 @@ def n_step_control(
     Update step t as soon as t + n steps have been taken, and the remaining steps once the episode
     is over. n is a positive integer or math.inf. `error` gets the table as it then stands, and
     Episode(states, actions, rewards, terminated) with everything so far, including the action just
-    chosen. A terminal state has no action. You may change Q in place.
+    chosen. A terminal state has no action.
+
+    You may change Q in place.
     """
     state, _ = env.reset()
     states = [state]
@@ -151,7 +164,9 @@ def n_step_sarsa(
         Q(S_t, A_t) <- Q(S_t, A_t) + α (G - Q(S_t, A_t)),    G the n-step SARSA return from step t
 
     Act and time the updates as `n_step_control` does. G comes from the table as it stands at the
-    update. You may change Q in place.
+    update.
+
+    You may change Q in place.
     """
 
     def error(Q: Table, episode: Episode, t: int) -> float:

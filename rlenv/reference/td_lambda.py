@@ -14,6 +14,8 @@ def lambda_weights(steps: int, lam: float) -> Table:
         the last one, n = steps:              λ^(steps-1)
 
     0 <= λ <= 1, and 0^0 is 1. The weights sum to 1.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     weights = [(1 - lam) * lam ** (n - 1) for n in range(1, steps)]
     return np.array([*weights, lam ** (steps - 1)])
@@ -27,8 +29,10 @@ def lambda_return(V: Table, episode: Episode, t: int, lam: float, gamma: float) 
         G_{t:t+n} = R_{t+1} + γ R_{t+2} + ... + γ^(n-1) R_{t+n} + γ^n V(S_{t+n})
 
     S_k is episode.states[k] and R_{k+1} is episode.rewards[k]. A terminal state is worth 0, and V
-    holds 0 for it. In a cut-off episode (episode.terminated is False) the longest return
-    bootstraps from the last state S_T, and still takes all the remaining weight.
+    holds 0 for it. In a cut-off episode (not episode.terminated) the longest return bootstraps from
+    the last state S_T, and still takes all the remaining weight.
+
+    Do not change V or episode.
     """
     weights = lambda_weights(len(episode) - t, lam)
     G = 0.0
@@ -46,7 +50,9 @@ def forward_td_lambda(V: Table, episode: Episode, lam: float, alpha: float, gamm
 
     The λ-return G_t^λ and V(S_t) both come from the table as it stood at the episode's start. The
     increments are added at the end, so a state visited twice gets the sum of two. A cut-off
-    episode bootstraps from its last state. You may change V in place.
+    episode bootstraps from its last state.
+
+    You may change V in place. Do not change episode.
     """
     increments = np.zeros_like(V)
     # Each λ-return follows from the next, so one backward pass finds them all.
@@ -67,7 +73,9 @@ def eligibility_update(E: Table, state: int, lam: float, gamma: float, replacing
         S_t, if `replacing`:    E_t(S_t) = 1
 
     E has one entry per state. The result is what step t's TD error is multiplied by, so the new
-    visit has not decayed yet. You may change E in place.
+    visit has not decayed yet.
+
+    You may change E in place.
     """
     E = gamma * lam * E
     if replacing:
@@ -87,7 +95,9 @@ def td_lambda(V: Table, episode: Episode, lam: float, alpha: float, gamma: float
         V(s) <- V(s) + α δ_t E_t(s),    for every state s
 
     It is online: δ_t comes from the table as it then stands. A terminal state is worth 0, and V
-    holds 0 for it; the last state of a cut-off episode keeps its value. You may change V in place.
+    holds 0 for it; the last state of a cut-off episode keeps its value.
+
+    You may change V in place. Do not change episode.
     """
     E = np.zeros_like(V)
     for t in range(len(episode)):
@@ -104,7 +114,9 @@ def replacing_td_lambda(
     """Learn from one episode by backward TD(λ) with replacing traces. Return the table.
 
     Everything is as in `td_lambda`, except that a visit sets the state's trace to 1 instead of
-    adding 1 to it. You may change V in place.
+    adding 1 to it.
+
+    You may change V in place. Do not change episode.
     """
     E = np.zeros_like(V)
     for t in range(len(episode)):

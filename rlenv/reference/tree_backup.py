@@ -19,7 +19,9 @@ def n_step_q_learning_return(
     The maximum is over the legal actions 0, ..., n_legal[S_h] - 1. S_k is episode.states[k] and
     R_{k+1} is episode.rewards[k]. n is a positive integer or math.inf. A terminal state is worth 0,
     and Q holds 0 for it. A cut-off episode bootstraps from its last state, discounted by the steps
-    actually taken. Do not change Q.
+    actually taken.
+
+    Do not change Q, episode or n_legal.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0
@@ -38,7 +40,9 @@ def n_step_q_learning_error(
     G is the n-step Q-learning return from step t. ρ is the product of π(A_k|S_k) / b(A_k|S_k) over
     k = t + 1, ..., min(t + n - 1, T - 1), and 1 if there is no such k. π is greedy in Q: it gives
     probability 1 to the best of the legal actions 0, ..., n_legal[s] - 1, which on a tie is the one
-    with the lowest index. b[s, a] is the behaviour policy. Do not change Q.
+    with the lowest index. b[s, a] is the behaviour policy.
+
+    Do not change Q, episode, n_legal or b.
     """
     h = int(min(t + n, len(episode)))
     rho = 1.0
@@ -60,7 +64,9 @@ def n_step_q_learning(
 
     ρ and G are as in `n_step_q_learning_error`, with env.n_legal, and π greedy in the table as it
     stands at the update. Act and time the updates as `n_step_control` does. choose_action follows
-    b, which does not change during the episode. You may change Q in place.
+    b, which does not change during the episode.
+
+    You may change Q in place. Do not change b.
     """
 
     def error(Q: Table, episode: Episode, t: int) -> float:
@@ -84,7 +90,9 @@ def tree_backup_return(
 
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
     positive integer or math.inf. A terminal state is worth 0, and Q holds 0 for it. The last state
-    of a cut-off episode keeps its values. Do not change Q, not even through a row such as Q[s].
+    of a cut-off episode keeps its values.
+
+    Do not change Q, episode or pi, not even through a row such as Q[s].
     """
     h = int(min(t + n, len(episode)))
     state = episode.states[h]
@@ -105,7 +113,9 @@ def n_step_tree_backup(
 
     Act and time the updates as `n_step_control` does. G_t comes from the table as it stands at the
     update, and pi[s, a] does not change during the episode. No importance ratio is needed, whatever
-    policy choose_action follows. You may change Q in place.
+    policy choose_action follows.
+
+    You may change Q in place. Do not change pi.
     """
 
     def error(Q: Table, episode: Episode, t: int) -> float:

@@ -12,18 +12,26 @@ def incremental_mean(mean: float, count: int, reward: float) -> float:
     """The mean of `count` rewards, given the mean of the first count - 1 and the newest reward.
 
     `count` >= 1 already includes the newest reward.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     return mean + (reward - mean) / count
 
 
 def greedy_action(q: Table) -> int:
-    """An action with the highest estimate q[a]. If several tie, any of them is right."""
+    """An action with the highest estimate q[a]. If several tie, any of them is right.
+
+    Do not change q.
+    """
     action: int = np.argmax(q, axis=-1)
     return action
 
 
 def random_action(q: Table, rng: np.random.Generator) -> int:
-    """One of the actions 0, ..., len(q) - 1, each equally likely whatever its estimate."""
+    """One of the actions 0, ..., len(q) - 1, each equally likely whatever its estimate.
+
+    Do not change q.
+    """
     return int(rng.integers(len(q)))
 
 
@@ -32,6 +40,8 @@ def epsilon_greedy_action(q: Table, epsilon: float, rng: np.random.Generator) ->
 
     Exploration covers all k = len(q) actions, so a sole best action is returned with probability
     1 - ε + ε/k. Ties may be broken in any way. 0 <= ε <= 1.
+
+    Do not change q.
     """
     if rng.random() < epsilon:
         return random_action(q, rng)
@@ -43,6 +53,8 @@ def linear_decay(start: float, end: float, decay_steps: int, t: int) -> float:
 
     It is `start` at t = 0, falls in a straight line to `end` at t = decay_steps >= 1, and stays
     there. You may assume that start >= end.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     progress = min(t / decay_steps, 1)
     return start + progress * (end - start)
@@ -53,6 +65,8 @@ def optimistic_start(n_arms: int, value: float, weight: int) -> tuple[Table, Tab
 
     Both have one entry per arm. They are what a learner would hold if it had already pulled each
     arm `weight` >= 1 times and been paid `value` every time.
+
+    It has nothing to change in place: its arguments are numbers.
     """
     return np.full(n_arms, float(value)), np.full(n_arms, float(weight))
 
@@ -65,7 +79,9 @@ def bandit_learner(
     Call env.reset() once. Then pull the arm choose_action(q) with env.step(arm), which returns
     (state, reward, terminated, truncated, info), until terminated or truncated. States play no
     part. q[a] is the mean of the counts[a] rewards that arm a has paid so far, and both are brought
-    up to date after every pull. Neither need start at 0. You may change them in place.
+    up to date after every pull. Neither need start at 0.
+
+    You may change q and counts in place.
     """
     env.reset()
     done = False
@@ -84,6 +100,8 @@ def cumulative_regret(true_values: Table, actions: Integers) -> Table:
         regret[t] = Σ_{k=0..t} (max_a true_values[a] - true_values[actions[k]])
 
     It depends on the arms' true values, not on the rewards that happened to be paid.
+
+    Do not change true_values or actions.
     """
     gaps = true_values.max(axis=-1, keepdims=True) - true_values
     return np.cumsum(np.take_along_axis(gaps, actions, axis=-1), axis=-1)
@@ -96,6 +114,8 @@ def softmax_probabilities(q: Table, temperature: float) -> Table:
 
     It must stay accurate when q[a] / τ is in the thousands, of either sign, where exp overflows
     or gives 0.
+
+    Do not change q.
     """
     weights = np.exp((q - q.max(axis=-1, keepdims=True)) / temperature)
     probabilities: Table = weights / weights.sum(axis=-1, keepdims=True)
@@ -109,6 +129,8 @@ def ucb_scores(q: Table, counts: Table, t: int, c: float) -> Table:
 
     counts[a] is how often arm a has been pulled. An arm that never has scores math.inf, whatever
     t and c >= 0 are.
+
+    Do not change q or counts.
     """
     tried = counts > 0
     scores = np.full_like(q, np.inf)
@@ -121,6 +143,8 @@ def thompson_action(successes: Table, failures: Table, rng: np.random.Generator)
 
     From a uniform prior, the belief about arm a's mean is Beta(successes[a] + 1, failures[a] + 1).
     Draw once from each arm's belief, independently, and return the arm with the highest draw.
+
+    Do not change successes or failures.
     """
     draws = rng.beta(successes + 1, failures + 1)
     return greedy_action(draws)

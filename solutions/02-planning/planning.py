@@ -17,6 +17,8 @@ def q_from_v(env: TabularEnv, V: Table, gamma: float) -> Table:
     r_k = env.rewards[s, a, k] and next state s'_k = env.next_states[s, a, k]. Several outcomes may
     share a next state. V holds 0 for terminal states. Q is 0 for terminal states and for illegal
     actions, which the sum gives by itself.
+
+    Do not change env or V.
     """
     Q: Table = (env.probabilities * (env.rewards + gamma * V[env.next_states])).sum(axis=2)
     return Q
@@ -32,9 +34,11 @@ def policy_evaluation(env: TabularEnv, pi: Table, gamma: float, theta: float) ->
     graded, and in the tests it may be up to 1000 θ from the true values. Terminal states are
     worth 0.
 
-    If γ = 1 and env.always_ends(pi) is False, raise ValueError before sweeping: from some state
-    the policy might never end. Do so even if it would collect no reward on its way. With γ < 1
-    every policy has a value, whether or not it ends.
+    If γ = 1 and not env.always_ends(pi), raise ValueError before sweeping: from some state the
+    policy might never end. Do so even if it would collect no reward on its way. With γ < 1 every
+    policy has a value, whether or not it ends.
+
+    Do not change env or pi.
     """
     if gamma == 1 and not env.always_ends(pi):
         raise ValueError("at gamma = 1, a policy that might never end has no value")
@@ -50,8 +54,10 @@ def policy_improvement(env: TabularEnv, V: Table, gamma: float) -> Table:
     """A policy pi[s, a] that is greedy in the action values one step ahead of V.
 
     It has shape (env.n_states, env.n_actions). Each row sums to 1, a terminal state's too, and puts
-    all its probability on the best of the state's legal actions: those for which env.legal[s, a]
-    is True. If several tie, the probability may be divided among them in any way.
+    all its probability on the best of the state's legal actions: those that the mask
+    env.legal[s, a] marks. If several tie, the probability may be divided among them in any way.
+
+    Do not change env or V.
     """
     Q = np.where(env.legal, q_from_v(env, V, gamma), -np.inf)
     best = Q.max(axis=1, keepdims=True) == Q
@@ -69,6 +75,8 @@ def policy_iteration(env: TabularEnv, gamma: float, theta: float) -> Table:
 
     At γ = 1 you may assume that some policy is sure to end, and that a policy which goes on for
     ever loses without limit.
+
+    Do not change env.
     """
     V = policy_evaluation(env, uniform_policy(env), gamma, theta)
     while True:
@@ -88,6 +96,8 @@ def value_iteration(env: TabularEnv, gamma: float, theta: float) -> Table:
     may take thousands of sweeps. In-place and two-array sweeps are both right: only the result is
     graded, and in the tests it may be up to 1000 θ from the true values. Terminal states are
     worth 0. At γ = 1 you may assume that the sweeps converge.
+
+    Do not change env.
     """
     V = np.zeros(env.n_states)
     while True:

@@ -14,6 +14,8 @@ def discounted_return(episode: Episode, t: int, gamma: float) -> float:
         G_t = R_{t+1} + γ R_{t+2} + ... + γ^(T-t-1) R_T
 
     R_{k+1} is episode.rewards[k].
+
+    Do not change episode.
     """
     G = 0.0
     for k in range(t, len(episode)):
@@ -25,6 +27,8 @@ def all_returns(episode: Episode, gamma: float) -> list[float]:
     """The returns [G_0, G_1, ..., G_{T-1}] of a terminated episode, in that order.
 
     G_t = R_{t+1} + γ G_{t+1} and G_T = 0, so one pass over the episode is enough.
+
+    Do not change episode.
     """
     returns = []
     G = 0.0
@@ -39,6 +43,8 @@ def visit_times(episode: Episode, first_visit: bool) -> list[int]:
 
     They are all of t = 0, ..., T - 1 or, if `first_visit`, only those at which S_t appears for the
     first time in this episode. S_t is episode.states[t]. The last state S_T is never updated.
+
+    Do not change episode.
     """
     times = []
     seen = set()
@@ -56,7 +62,9 @@ def mc_sample_mean(
 
     V[s] is the mean of the counts[s] returns seen from s so far; where counts[s] is 0, the first
     return replaces V[s]. Bring both up to date with the return G_t of every step t = 0, ..., T - 1
-    or, if `first_visit`, of each state's first visit in this episode. You may change them in place.
+    or, if `first_visit`, of each state's first visit in this episode.
+
+    You may change V and counts in place. Do not change episode.
     """
     returns = all_returns(episode, gamma)
     for t in visit_times(episode, first_visit):
@@ -74,7 +82,9 @@ def mc_step_size(
         V(S_t) <- V(S_t) + α (G_t - V(S_t)),    for t = 0, 1, ..., T - 1 in that order
 
     Each update is made on the table as it then stands. If `first_visit`, only each state's first
-    visit in this episode is updated. You may change V in place.
+    visit in this episode is updated.
+
+    You may change V in place. Do not change episode.
     """
     returns = all_returns(episode, gamma)
     for t in visit_times(episode, first_visit):
@@ -87,8 +97,9 @@ def td_target(V: Table, episode: Episode, t: int, gamma: float) -> float:
     """The TD(0) target for step t, for 0 <= t < T:  R_{t+1} + γ V(S_{t+1}).
 
     S_k is episode.states[k] and R_{k+1} is episode.rewards[k]. A terminal state is worth 0, and V
-    holds 0 for it. The last state of a cut-off episode (episode.terminated is False) keeps its
-    value.
+    holds 0 for it. The last state of a cut-off episode (not episode.terminated) keeps its value.
+
+    Do not change V or episode.
     """
     bootstrap: float = V[episode.states[t + 1]]
     return episode.rewards[t] + gamma * bootstrap
@@ -99,7 +110,9 @@ def td_zero(V: Table, episode: Episode, alpha: float, gamma: float) -> Table:
 
         V(S_t) <- V(S_t) + α (target - V(S_t)),    for t = 0, 1, ..., T - 1 in that order
 
-    Each TD target comes from the table as it then stands. You may change V in place.
+    Each TD target comes from the table as it then stands.
+
+    You may change V in place. Do not change episode.
     """
     for t in range(len(episode)):
         state = episode.states[t]

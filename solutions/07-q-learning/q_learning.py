@@ -26,7 +26,9 @@ def q_learning(env: Env, Q: Table, choose_action: Chooser, alpha: float, gamma: 
     (next_state, reward, terminated, truncated, info), until terminated or truncated. The action in
     state s is choose_action(Q[s, :env.n_legal[s]]), chosen after the previous step's update. The
     maximum is over those legal actions only. A terminal state is worth 0, and Q holds 0 for it. A
-    truncated episode bootstraps from its last state. You may change Q in place.
+    truncated episode bootstraps from its last state.
+
+    You may change Q in place.
     """
     state, _ = env.reset()
     done = False
@@ -44,6 +46,8 @@ def epsilon_greedy_probabilities(q: Table, epsilon: float) -> Table:
 
     Exploration covers all actions, so each gets ε/k, and a sole best action gets 1 - ε more. If
     several tie for best, that 1 - ε may be divided among them in any way. 0 <= ε <= 1.
+
+    Do not change q.
     """
     best = q == q.max(axis=-1, keepdims=True)
     greedy = best / best.sum(axis=-1, keepdims=True)
@@ -54,8 +58,9 @@ def epsilon_greedy_probabilities(q: Table, epsilon: float) -> Table:
 def expected_sarsa_target(reward: float, next_q: Table, epsilon: float, gamma: float) -> float:
     """R + γ Σ_a π(a|S') Q(S', a), where π is ε-greedy in next_q.
 
-    next_q holds Q(S', a) for the legal actions of S', and exploration covers all of them. Do not
-    change it: a learner passes a row of its table Q.
+    next_q holds Q(S', a) for the legal actions of S', and exploration covers all of them.
+
+    Do not change next_q: a learner passes a row of its table Q.
     """
     expected = float(epsilon_greedy_probabilities(next_q, epsilon) @ next_q)
     return reward + gamma * expected
@@ -70,7 +75,9 @@ def expected_sarsa(
 
     π is ε-greedy, over the legal actions only, in the table as it stands just before the update.
     `epsilon` shapes only that target: actions come from choose_action. Everything else is as in
-    `q_learning`, so each action is chosen after the previous update. You may change Q in place.
+    `q_learning`, so each action is chosen after the previous update.
+
+    You may change Q in place.
     """
     state, _ = env.reset()
     done = False
@@ -88,8 +95,9 @@ def double_q_target(reward: float, select_q: Table, evaluate_q: Table, gamma: fl
     """R + γ evaluate_q[a*], where a* is the action with the highest select_q.
 
     Both arrays hold values for the legal actions of the next state. If several actions tie in
-    select_q, a* is the one with the lowest index. Do not change the arrays: a learner passes rows
-    of its tables.
+    select_q, a* is the one with the lowest index.
+
+    Do not change select_q or evaluate_q: a learner passes rows of its tables.
     """
     value: float = evaluate_q[select_q.argmax()]
     return reward + gamma * value
@@ -108,7 +116,9 @@ def double_q_learning(
         Q1(S_t, A_t) <- Q1(S_t, A_t) + α (R_{t+1} + γ Q2(S_{t+1}, a*) - Q1(S_t, A_t))
 
     If it returns False, Q1 and Q2 swap roles. Both hold 0 for terminal states, and a truncated
-    episode bootstraps from its last state. You may change them in place.
+    episode bootstraps from its last state.
+
+    You may change Q1 and Q2 in place.
     """
     state, _ = env.reset()
     done = False

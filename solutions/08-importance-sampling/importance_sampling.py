@@ -13,6 +13,8 @@ def importance_ratio(episode: Episode, first: int, last: int, pi: Table, b: Tabl
 
     Both ends are included, and the product is 1 if last < first. S_k is episode.states[k] and A_k
     is episode.actions[k]. pi[s, a] is the target policy and b[s, a] the behaviour policy.
+
+    Do not change episode, pi or b.
     """
     rho = 1.0
     for k in range(first, last + 1):
@@ -27,9 +29,10 @@ def n_step_sarsa_return(Q: Table, episode: Episode, t: int, n: float, gamma: flo
         G = R_{t+1} + γ R_{t+2} + ... + γ^(h-t-1) R_h + γ^(h-t) Q(S_h, A_h),    h = min(t + n, T)
 
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
-    positive integer or math.inf. A terminated episode has no A_T, and its last state is worth 0.
-    A cut-off one (episode.terminated is False) holds A_T and bootstraps from Q(S_T, A_T).
-    Do not change Q.
+    positive integer or math.inf. A terminated episode has no A_T, and its last state is worth 0. A
+    cut-off one (not episode.terminated) holds A_T and bootstraps from Q(S_T, A_T).
+
+    Do not change Q or episode.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0
@@ -47,7 +50,9 @@ def n_step_off_policy_sarsa_error(
 
     G is the n-step SARSA return from step t, and T = len(episode). ρ is the importance ratio over
     the steps t + 1 to min(t + n, T - 1) or, in a cut-off episode, which holds A_T, t + 1 to
-    min(t + n, T). n is a positive integer or math.inf. Do not change Q.
+    min(t + n, T). n is a positive integer or math.inf.
+
+    Do not change Q, episode, pi or b.
     """
     last_action = len(episode) - 1 if episode.terminated else len(episode)
     rho = importance_ratio(episode, t + 1, int(min(t + n, last_action)), pi, b)
@@ -66,7 +71,9 @@ def n_step_expected_sarsa_return(
 
     S_k is episode.states[k] and R_{k+1} is episode.rewards[k]. n is a positive integer or
     math.inf. A terminal state is worth 0, and Q holds 0 for it. A cut-off episode bootstraps from
-    its last state, discounted by the steps actually taken. Do not change Q.
+    its last state, discounted by the steps actually taken.
+
+    Do not change Q, episode or pi.
     """
     h = int(min(t + n, len(episode)))
     G = 0.0
@@ -83,7 +90,9 @@ def n_step_expected_sarsa_error(
 
     G is the n-step Expected SARSA return from step t, and T = len(episode). ρ is the importance
     ratio over the steps t + 1 to min(t + n - 1, T - 1), whether or not the episode was cut off, so
-    there is none at n = 1. n is a positive integer or math.inf. Do not change Q.
+    there is none at n = 1. n is a positive integer or math.inf.
+
+    Do not change Q, episode, pi or b.
     """
     h = int(min(t + n, len(episode)))
     rho = importance_ratio(episode, t + 1, h - 1, pi, b)
@@ -107,7 +116,9 @@ def n_step_control(
     Update step t as soon as t + n steps have been taken, and the remaining steps once the episode
     is over. n is a positive integer or math.inf. `error` gets the table as it then stands, and
     Episode(states, actions, rewards, terminated) with everything so far, including the action just
-    chosen. A terminal state has no action. You may change Q in place.
+    chosen. A terminal state has no action.
+
+    You may change Q in place.
     """
     state, _ = env.reset()
     states = [state]
@@ -145,7 +156,9 @@ def n_step_off_policy_sarsa(
 
     ρ and G are as in `n_step_off_policy_sarsa_error`. Act and time the updates as `n_step_control`
     does. choose_action follows b. Neither pi nor b changes during the episode, so b is as it stood
-    when each action was chosen. You may change Q in place.
+    when each action was chosen.
+
+    You may change Q in place. Do not change pi or b.
     """
 
     def error(Q: Table, episode: Episode, t: int) -> float:
@@ -167,7 +180,9 @@ def n_step_expected_sarsa(
     """Play one episode, learning the values of π by n-step Expected SARSA. Return the table.
 
     Everything is as in `n_step_off_policy_sarsa`, except that ρ and G are those of
-    `n_step_expected_sarsa_error`. You may change Q in place.
+    `n_step_expected_sarsa_error`.
+
+    You may change Q in place. Do not change pi or b.
     """
 
     def error(Q: Table, episode: Episode, t: int) -> float:
@@ -180,6 +195,8 @@ def control_variate_samples(x: Table, y: Table, mean_y: float) -> Table:
     """The estimator X + (μ_Y - Y), for each pair of samples x[i] and y[i].
 
     mean_y is μ_Y, the true mean of Y, which need not be the mean of these samples.
+
+    Do not change x or y.
     """
     return x + (mean_y - y)
 
@@ -195,7 +212,9 @@ def pdis_return(
 
     S_k is episode.states[k], A_k is episode.actions[k] and R_{k+1} is episode.rewards[k]. n is a
     positive integer or math.inf. A terminal state is worth 0, and V holds 0 for it. The last state
-    of a cut-off episode keeps its value. Do not change V.
+    of a cut-off episode keeps its value.
+
+    Do not change V, episode, pi or b.
     """
     h = int(min(t + n, len(episode)))
     G: float = V[episode.states[h]]
@@ -214,7 +233,9 @@ def pdis_cv_return(
         G_k = ρ_k (R_{k+1} + γ G_{k+1}) + (1 - ρ_k) V(S_k),    for t <= k < h = min(t + n, T)
         G_h = V(S_h)
 
-    Everything else is as in `pdis_return`. Do not change V.
+    Everything else is as in `pdis_return`.
+
+    Do not change V, episode, pi or b.
     """
     h = int(min(t + n, len(episode)))
     G: float = V[episode.states[h]]
