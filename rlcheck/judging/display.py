@@ -6,16 +6,12 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from rlcheck.calls import Call, Error
 from rlcheck.judging.compare import Place, first_difference
-from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv, ScriptedErrorFunction
-from rlenv import Episode, TabularEnv
+from rlcheck.judging.pasting import as_python
 
 WIDTH = 92
 MOST_COLUMNS = 8
-MOST_LINES = 24  # of one argument
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -33,85 +29,8 @@ def wrap(text: str) -> str:
 
 
 def show_arguments(call: Call) -> str:
-    """As assignments that can be pasted into a script, where the value allows it."""
-    entries = []
-    for name, value in call.arguments.items():
-        lines = [part for line in _argument(value).splitlines() for part in _fold(line)]
-        if len(lines) > MOST_LINES:
-            lines[MOST_LINES:] = ["..."]
-        entries.append(f"{name} = " + ("\n" + " " * (len(name) + 3)).join(lines))
-    return indent("\n".join(entries), 4)
-
-
-def _fold(line: str) -> list[str]:
-    return textwrap.wrap(line, WIDTH - 16, subsequent_indent=" " * 8)
-
-
-def _argument(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        if value.ndim == 2:
-            return "np.array([" + ",\n          ".join(map(_literal, value.tolist())) + "])"
-        return f"np.array({_literal(value.tolist())})"
-    if isinstance(value, Episode):
-        return (
-            f"Episode(states={_literal(value.states)},\n"
-            f"        actions={_literal(value.actions)},\n"
-            f"        rewards={_literal(value.rewards)}, terminated={value.terminated})"
-        )
-    if isinstance(value, TabularEnv):
-        return _model(value)
-    if isinstance(value, ScriptedEnv):
-        ending = "terminates" if value.terminated else "is cut off (truncated)"
-        limited = any(count != value.n_actions for count in value.n_legal)
-        return (
-            f"a script that visits states {_literal(value.states)},\n"
-            f"pays {_literal(value.rewards)} and then {ending}"
-            + (f",\nwith n_legal = {_literal(value.n_legal)}" if limited else "")
-        )
-    if isinstance(value, ScriptedChooser):
-        script = value.script[: len(value.env) + (not value.env.terminated)]
-        return "a script: " + ", ".join(
-            f"A_{t} = {'first best' if action is None else action}"
-            for t, action in enumerate(script)
-        )
-    if isinstance(value, ScriptedCoin):
-        sides = value.script[: len(value.env) + 1]
-        turns = [
-            f", then {sides[k]} from step {k}"
-            for k in range(1, len(sides))
-            if sides[k] != sides[k - 1]
-        ]
-        return f"a script: {sides[0]}{''.join(turns) or ' every time'}"
-    if isinstance(value, ScriptedErrorFunction):
-        return (
-            "a stand-in that returns R_{t+1} + X - Q[S_t, A_t], where X is Q for\n"
-            f"the episode's newest state and action, or {value.ending:g} if it has terminated"
-        )
-    if isinstance(value, np.random.Generator):
-        return "np.random.default_rng()"
-    return _literal(value)
-
-
-def _model(env: TabularEnv) -> str:
-    """The outcomes of each action on a line. One too long to show whole still names its ends."""
-    ends = _literal(np.flatnonzero(env.terminal))
-    lines = [
-        f"TabularEnv.from_transitions(terminal={ends}, start={env.start_state}, transitions=[",
-        "  # (state, action, probability, next state, reward)",
-    ]
-    for state, action in np.argwhere(env.legal & ~env.terminal[:, None])[:MOST_LINES]:
-        parts = (each[state, action] for each in (env.probabilities, env.next_states, env.rewards))
-        rows = [(state, action, *outcome) for outcome in zip(*parts, strict=True) if outcome[0]]
-        lines.append("  " + " ".join(f"({_literal(row)[1:-1]})," for row in rows))
-    return "\n".join([*lines, "])"])
-
-
-def _literal(value: Any) -> str:
-    if isinstance(value, list | tuple | np.ndarray):
-        return "[" + ", ".join(map(_literal, value)) + "]"
-    if isinstance(value, float):
-        return "math.inf" if value == np.inf else repr(float(f"{value:.12g}"))
-    return repr(value.item() if isinstance(value, np.generic) else value)
+    """The call as Python that can be pasted and run."""
+    return indent(as_python(call), 4)
 
 
 def show_difference(

@@ -3,13 +3,10 @@
 import numpy as np
 import pytest
 
-from rlcheck.calls import Call
 from rlcheck.draw import Draw
-from rlcheck.judging.display import show_arguments
 from rlcheck.scripted import (
     AlternatingCoin,
     ScriptedChooser,
-    ScriptedCoin,
     ScriptedEnv,
     ScriptedErrorFunction,
 )
@@ -33,15 +30,6 @@ def test_a_spare_choice_past_the_script_is_the_first_best():
 def test_a_drawn_coin_is_the_same_before_a_step_and_after():
     sides = {tuple(Draw(seed).coin(two_steps()).script) for seed in range(20)}
     assert sides == {(True,) * 3, (False,) * 3}
-
-
-@pytest.mark.parametrize(
-    ("script", "shown"),
-    [([False] * 3, "False every time"), ([True, True, False], "True, then False from step 2")],
-)
-def test_a_coin_is_shown_by_its_turns(script, shown):
-    call = Call("learner", {"flip": ScriptedCoin(two_steps(), script)})
-    assert show_arguments(call).strip() == f"flip = a script: {shown}"
 
 
 @pytest.mark.parametrize("first", [True, False])

@@ -12,11 +12,10 @@ from rlcheck.cases import Case
 from rlcheck.draw import Draw
 from rlcheck.judging.checks import FormCheck, letters
 from rlcheck.judging.compare import first_difference
-from rlcheck.judging.display import clean, show_arguments, show_difference
+from rlcheck.judging.display import clean, show_difference
 from rlcheck.judging.frequencies import RISK, FrequencyCheck
 from rlcheck.judging.key import digest
 from rlcheck.judging.marks import total
-from rlenv import Episode
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
 plain_data = st.recursive(
@@ -69,16 +68,6 @@ def test_a_long_row_is_shown_around_its_first_difference():
     shown = show_difference(expected, [*expected[:60], -1.0, *expected[61:]], (60,), 1e-9)
     headings, _, _, marks = shown.splitlines()
     assert headings[: len(marks)].endswith("[60]")
-
-
-def test_a_shown_case_can_be_pasted_into_python():
-    draw = Draw(1)
-    arguments = {"Q": draw.action_values(4, 3), "episode": draw.episode(4, 30), "n": math.inf}
-    pasted = {"np": np, "math": math, "Episode": Episode}
-    exec("if True:\n" + show_arguments(Call("f", arguments)), pasted)
-    assert digest(Call("f", {name: pasted[name] for name in arguments})) == digest(
-        Call("f", arguments)
-    )
 
 
 @seeded
