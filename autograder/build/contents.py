@@ -5,6 +5,7 @@ import json
 from dataclasses import asdict
 
 from autograder.build.handout import student_handout, with_figure_commands
+from autograder.build.handout_page import PAGE_FILE, handout_page
 from autograder.build.notebook import notebook
 from autograder.build.otter_tests import otter_tests
 from autograder.build.stored_key import record_key
@@ -26,6 +27,7 @@ def student_files(edition: Edition, course: Course, suite: Suite) -> Files:
     handout, stub = student_handout(edition, course), edition.solution.stub()
     texts = {
         HANDOUT_FILE: with_figure_commands(handout),
+        PAGE_FILE: handout_page(edition, with_figure_commands(handout)),
         f"{assignment.module}.py": stub.text(manifest.version),
         MANIFEST_FILE: json.dumps(asdict(manifest), indent=1),
         KEY_FILE: json.dumps(record_key(edition), separators=(",", ":")),

@@ -8,24 +8,30 @@ from autograder.course.handout import EXPERIMENT, POINTS, START, Section, sectio
 from autograder.errors import InputError
 from rlcheck.judging.marks import show_points, total
 
+GRADING = "## What is graded"  # the rules of every assignment join the author's own, under this
+
 
 def synced_handout(edition: Edition) -> str:
     """The instructor's copy, which keeps the sections of dropped exercises."""
     body = "".join(section.text for section in _sections(edition))
-    closing = _hand_in(edition)
+    closing = f"{_filled('hand-in.md', edition)}\n{_filled('grading.md', edition)}"
     return f"{body.rstrip()}\n\n{START} {_checksum(closing)} -->\n\n{closing}"
 
 
 def student_handout(edition: Edition, course: Course | None = None) -> str:
     """With the course's title and deadline, if it is given."""
     manifest = edition.manifest
-    kept = (each.text for each in _sections(edition) if each.exercise not in manifest.dropped)
+    kept = [each.text for each in _sections(edition) if each.exercise not in manifest.dropped]
+    if not any(text.startswith(GRADING) for text in kept):
+        kept.append(f"\n\n{GRADING}")
+    at = next(at for at, text in enumerate(kept) if text.lstrip().startswith(GRADING))
+    kept[at] = f"{kept[at].rstrip()}\n\n{_filled('grading.md', edition)}\n"
     heading, _, body = "".join(kept).strip().partition("\n")
     facts = [*([course.title] if course else []), f"release {manifest.version}"]
     if course and (due := course.late.deadlines.get(manifest.assignment)):
         facts.append(f"due {due:%A %Y-%m-%d at %H:%M %Z}")
         facts += [str(course.late)] if course.late.percent_per_day else []
-    return f"{heading}\n\n*{', '.join(facts)}*\n{body}\n\n{_hand_in(edition)}"
+    return f"{heading}\n\n*{', '.join(facts)}*\n{body}\n\n{_filled('hand-in.md', edition)}"
 
 
 def with_figure_commands(handout: str) -> str:
@@ -64,11 +70,12 @@ def _worth(points: float) -> str:
     return f" ({show_points(points) if points else 'no'} point{'' if points == 1 else 's'})"
 
 
-def _hand_in(edition: Edition) -> str:
+def _filled(template: str, edition: Edition) -> str:
     assignment, exercises = edition.assignment, edition.manifest.exercises
     written = total(each.points for each in exercises if each.kind == "written")
     return render(
-        "hand-in.md",
+        template,
+        name=assignment.name,
         module=assignment.module,
         first=exercises[0].name,
         has_experiments=(assignment.folder / EXPERIMENT_FILE).exists(),
@@ -77,5 +84,4 @@ def _hand_in(edition: Edition) -> str:
         hidden=show_points(total(each.hidden_points for each in exercises)),
         written=show_points(written) if written else "",
         libraries=assignment.libraries,
-        seconds=f"{assignment.limits.cpu_seconds:g}",
     )

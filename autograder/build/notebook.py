@@ -1,19 +1,15 @@
 """The assignment as a notebook, from the same handout and stubs as the script."""
 
-import base64
-import mimetypes
-import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import nbformat
 
+from autograder.build.handout_page import with_pictures
 from autograder.course.edition import Edition
 from autograder.course.handout import EXPERIMENT, Section, sections
 from autograder.course.solution import Solution
 
-_PICTURE = re.compile(r"(?<=\]\()figures/[\w.-]+\.(png|jpg)(?=\))")
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -40,7 +36,7 @@ def notebook(edition: Edition, solution: Solution, handout: str) -> bytes:
     cells = []
     for number, (kind, source) in enumerate(_cells(edition, solution, handout), 1):
         if kind == "text":
-            cell = v4.new_markdown_cell(_with_pictures(source, edition.assignment.folder))
+            cell = v4.new_markdown_cell(with_pictures(source, edition.assignment.folder))
         else:
             cell = v4.new_code_cell(source)
         cell.id = f"{kind}-{number}"
@@ -86,16 +82,3 @@ def _text_and_figures(section: Section) -> list[Cell]:
         ("figure", _FIGURE.format(part)) if position % 2 else ("text", part)
         for position, part in enumerate(EXPERIMENT.split(section.text))
     ]
-
-
-def _with_pictures(markdown: str, folder: Path) -> str:
-    """Inside the text, so that they show wherever the notebook is opened."""
-
-    def inline(found: re.Match[str]) -> str:
-        path = folder / found[0]
-        if not path.is_file():
-            return found[0]
-        encoded = base64.b64encode(path.read_bytes()).decode()
-        return f"data:{mimetypes.guess_type(path)[0]};base64,{encoded}"
-
-    return _PICTURE.sub(inline, markdown)

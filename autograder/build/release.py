@@ -11,6 +11,7 @@ from autograder.build.contents import (
     solution_files,
     student_files,
 )
+from autograder.build.handout_page import PAGE_FILE
 from autograder.build.leaks import find_answers, find_leaks
 from autograder.build.otter_zip import otter_files
 from autograder.build.output import zipped
@@ -54,4 +55,8 @@ def build_release(course: Course, name: str, otter: bool = False) -> Release:
     }
     if otter:
         zips["otter.zip"] = zipped(for_otter)
-    return Release(edition.manifest, inside("student", student) | zips)
+    # Thirteen downloads that are all called student.zip could not be told apart.
+    downloads = zips | {PAGE_FILE: student[PAGE_FILE]}
+    named = {f"{edition.manifest.assignment}-{file}": downloads[file] for file in downloads}
+    ignored = {".gitignore": b"# It holds the course's seed.\n*gradescope.zip\n"}
+    return Release(edition.manifest, inside("student", student) | zips | named | ignored)

@@ -24,11 +24,11 @@ from autograder.course.course import Course
 )
 @course_option
 def command(names: tuple[str, ...], out: Path, otter: bool, course: Course) -> None:
-    """Build student.zip, gradescope.zip and solution.zip."""
+    """Build the zips for students, Gradescope and staff, and the handout as a page."""
     chosen = [assignment.name for assignment in course.select(names)]
     for release in build_releases(course, chosen, otter):
         folder = out / release.manifest.assignment
         for path in write_files(folder, release.files):
             click.echo(f"Kept a file that had been changed, as {path}")
         click.echo(f"{folder}: release {release.manifest.version}")
-    click.echo("Give students student.zip alone. The other zips hold the answers.")
+    click.echo("Give students the zip that ends in student.zip. The others hold the answers.")

@@ -29,6 +29,12 @@ def test_the_same_inputs_give_the_same_bytes(shared_course, n_step_release, out)
         assert (out / name).read_bytes() == (n_step_release / name).read_bytes()
 
 
+def test_downloads_carry_the_assignments_name(n_step_release):
+    for path in [*ZIPS, "student/handout.html"]:
+        named = n_step_release / f"04-n-step-{path.removeprefix('student/')}"
+        assert named.read_bytes() == (n_step_release / path).read_bytes()
+
+
 def test_the_student_folder_is_the_student_zip(n_step_release):
     archive = zipfile.ZipFile(n_step_release / "student.zip")
     folder = n_step_release / "student"
@@ -68,7 +74,7 @@ def test_students_get_no_stray_file_answer_or_seed(n_step_course, n_step_answer,
         (EXPERIMENT, "code.rms_error", "code.rms_eror", "Did you mean rms_error?"),
         (EXPERIMENT, "Table, plots", "Table, plots, reference", "which students do not have"),
         (SETTINGS, "[exercises]\n", 'given = ["rms_error"]\n[exercises]\n', "also an exercise"),
-        (HANDOUT, "or folders.\n", "or folders.\nP.S.\n", "students would not see it"),
+        (HANDOUT, "fast enough.\n", "fast enough.\nP.S.\n", "students would not see it"),
         (HANDOUT, "### `rms_error`", "### RMS", "does not describe rms_error"),
         (
             PUBLIC,
