@@ -112,14 +112,14 @@ def _code(student: SyntheticStudent) -> str:
 
 
 def _plain_tests(edition: Edition, seed: str) -> Iterator[PlainTest]:
-    suite = prepare(edition, seed)
-    for test in suite.tests:
+    plan = prepare(edition, seed)
+    for test in plan.tests:
         exercise = test.exercise
-        require(test.run, f"{test.item.name} is not a list of cases, as the peers need")
-        assert test.run
+        require(test.checks, f"{test.name} is not a list of cases, as the peers need")
         points = exercise.hidden_points if test.hidden else exercise.public_points
-        share = points / len(suite.tests_of(exercise, test.hidden))
-        asserts = "\n".join(line for check in test.run.checks for line in _asserts(check))
+        weights = sum(each.weight for each in plan.tests_of(exercise, test.hidden))
+        share = points * test.weight / weights
+        asserts = "\n".join(line for check in test.checks for line in _asserts(check))
         yield PlainTest(exercise.name, test.hidden, share, asserts)
 
 

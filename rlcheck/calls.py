@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
+# The `kinds` of an error that the code did not raise: it ran out of time, or broke another limit.
+TIMED_OUT, STOPPED = "TimedOut", "Stopped"
+
 
 @dataclass(frozen=True, eq=False)
 class Call:
@@ -16,7 +19,7 @@ class Call:
     @cached_property
     def packed(self) -> bytes:
         """The call as `execute` takes it. Pickles only ever travel towards the student's code."""
-        return pickle.dumps((self.function, tuple(self.arguments.values()), self.draws))
+        return pickle.dumps((self.function, self.arguments, self.draws))
 
 
 @dataclass
@@ -33,6 +36,12 @@ class Reply:
     error: Error | None = None
     actions: list[int] = field(default_factory=list)  # taken in a scripted environment
     printed: str = ""
+    changed: list[str] = field(default_factory=list)  # the arguments that the call changed
+    seconds: float = field(default=0, compare=False, repr=False)  # known only of the model's
+
+    @property
+    def stopped(self) -> bool:
+        return self.error is not None and self.error.kinds[0] in (TIMED_OUT, STOPPED)
 
 
 @dataclass
@@ -41,6 +50,7 @@ class Outline:
 
     places: dict[str, str] = field(default_factory=dict)  # function -> "n_step.py:41"
     notes: list[str] = field(default_factory=list)  # top-level code that failed or was left out
+    calls: dict[str, list[str]] = field(default_factory=dict)  # exercise -> the others it may call
 
 
 class Runner(Protocol):
@@ -49,8 +59,14 @@ class Runner(Protocol):
     def outline(self) -> Outline:
         """What the first load showed. No call can have influenced it."""
 
-    def begin(self, exercise: str, fresh: bool) -> None:
-        """Charge the next calls to this exercise. `fresh` asks for a newly loaded program."""
+    def begin(self, account: str, fresh: bool) -> None:
+        """Charge the next calls to this account, such as an exercise's name.
 
-    def run(self, calls: Sequence[Call]) -> list[Reply]:
-        """One reply for each call. Raises `Stopped` if the code breaks a limit."""
+        `fresh` asks for a newly loaded program.
+        """
+
+    def run(self, calls: Sequence[Call], seconds: Sequence[float] = ()) -> list[Reply]:
+        """One reply for each call, up to and including the first that is `stopped`.
+
+        `seconds` holds the CPU time for each call. Without it, each may take an exercise's whole.
+        """

@@ -1,6 +1,9 @@
-"""One input for an exercise."""
+"""What tests are written with: an input for an exercise, and a test's weight."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+TestFunction = TypeVar("TestFunction", bound=Callable[..., None])
 
 
 class Case:
@@ -15,3 +18,15 @@ class Case:
         self.title = title
         self.expected = expected
         self.arguments = arguments
+
+
+def weight(times: int) -> Callable[[TestFunction], TestFunction]:
+    """`@weight(3)` makes a test count three times in its exercise's points."""
+    if not isinstance(times, int) or times < 1:
+        raise ValueError(f"a test's weight is a whole number, 1 or more, and not {times!r}")
+
+    def weigh(test: TestFunction) -> TestFunction:
+        vars(test)["weight"] = times
+        return test
+
+    return weigh

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv
 from rlenv import Episode
 
+SEED_SHARE = 1e-4  # of a hidden number's range
+
 
 class Draw(random.Random):
     """A `random.Random`, because its stream is the same on every student's NumPy.
@@ -21,9 +23,24 @@ class Draw(random.Random):
 
     # Public cases are short enough to redo by hand. Hidden ones are too long to tie by chance.
     decimals = 1
+    _secret: random.Random | None = None
+
+    @classmethod
+    def hidden(cls, test: str, course_seed: str) -> "Draw":
+        """The course's seed moves each number slightly, and decides nothing else.
+
+        That is enough to make the answers secret. Every case keeps its shape and the order of its
+        values, so a wrong program fails the same tests under any seed.
+        """
+        draw = cls(f"hidden/{test}")
+        draw.decimals, draw._secret = 8, random.Random(f"{course_seed}/{test}")
+        return draw
 
     def number(self, low: float = -3, high: float = 3) -> float:
-        return round(self.uniform(low, high), self.decimals) + 0.0  # never -0.0
+        number = self.uniform(low, high)
+        if self._secret:
+            number += SEED_SHARE * (self._secret.uniform(low, high) - number)
+        return round(number, self.decimals) + 0.0  # never -0.0
 
     def numbers(self, count: int, low: float = -3, high: float = 3) -> NDArray[np.float64]:
         return np.array([self.number(low, high) for _ in range(count)])

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Kind = Literal["code", "question", "written"]
-MODEL = ""  # the model solution, among an exercise's styles
 
 
 @dataclass(frozen=True)
@@ -15,8 +14,11 @@ class Exercise:
     public_points: float
     hidden_points: float
     parameters: list[str]
-    calls: dict[str, list[str]]  # a correct style -> the other exercises that it calls
-    uses: list[str]  # all that those lead to
+    protected: list[str]  # the parameters that its docstring forbids it to change
+    may_use: list[
+        str
+    ]  # the exercises that it may build on, and whose mistakes then cost it nothing
+    uses: list[str]  # the exercises that the model solution builds on
     hint: str  # shown when a failure matches no known mistake
 
 
@@ -52,5 +54,5 @@ class Manifest:
     def names(self) -> list[str]:
         return [exercise.name for exercise in self.exercises]
 
-    def helpers_first(self) -> list[Exercise]:
-        return sorted(self.exercises, key=lambda exercise: len(exercise.uses))
+    def exercise(self, name: str) -> Exercise:
+        return self.exercises[self.names.index(name)]

@@ -14,7 +14,7 @@ from rlcheck.judging.summary import NOT_YOUR_FAULT
 from rlcheck.running.kernel import KernelRunner
 from rlcheck.student.backups import back_up
 from rlcheck.student.export import export_notebook
-from rlcheck.student.public import public_suite, run_public_tests
+from rlcheck.student.public import public_plan, run_public_tests
 from rlcheck.student.release import FOLDER, answer_files, read_manifest
 from rlcheck.student.work import saved_work
 
@@ -65,7 +65,7 @@ class Notebook:
         notebook = Path(nb_path) if nb_path else self._notebook
         archive = Path(export_path or FOLDER / f"{self._manifest.module}_submission.zip")
         try:
-            warnings = export_notebook(public_suite(FOLDER), notebook, archive, _callers())
+            warnings = export_notebook(public_plan(FOLDER), notebook, archive, _callers())
         except (ValueError, OSError) as error:
             return Report(wrap(clean(f"Nothing was exported. {error}")))
         except StaffFault as fault:
@@ -77,7 +77,7 @@ class Notebook:
     def _check(self, names: list[str], namespace: dict[str, Any]) -> Report:
         runner = KernelRunner(namespace, self._manifest)
         try:
-            progress = run_public_tests(public_suite(FOLDER), runner, names)
+            progress = run_public_tests(public_plan(FOLDER), runner, names)
         except StaffFault as fault:
             return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
         progress.notes += map(wrap, self._back_up())

@@ -8,22 +8,23 @@ from typing import Any
 import numpy as np
 
 from rlcheck.calls import Call
+from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.display import show_arguments
-from rlcheck.judging.suite import Suite
+from rlcheck.judging.plan import Plan
 
 NUDGE = 1e-13
 TRIES = 4  # a nudge breaks a tie the wrong way about half of the time
 
 
-def fragile_cases(suite: Suite) -> Iterator[str]:
-    for test in suite.tests:
-        checks = test.value_checks
+def fragile_cases(plan: Plan) -> Iterator[str]:
+    for test in plan.tests:
+        checks = [check for check in test.checks if isinstance(check, ValueCheck)]
         for attempt in range(1, TRIES + 1):
-            replies = suite.key.replies([_nudged(check.call, attempt) for check in checks])
+            replies = plan.key.replies([_nudged(check.call, attempt) for check in checks])
             for check, reply in zip(checks, replies, strict=True):
                 if not check.accepts(reply):
                     case = show_arguments(check.call)
-                    yield f"rounding decides a case of {test.item.nodeid}:\n{case}"
+                    yield f"rounding decides a case of {test.name}:\n{case}"
 
 
 def _nudged(call: Call, attempt: int) -> Call:

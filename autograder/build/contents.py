@@ -15,14 +15,14 @@ from autograder.course.course import Course
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under, grader_kit, student_kit
 from autograder.course.solution import experiment_data
-from rlcheck.judging.suite import PUBLIC_FILE, Suite
+from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.student.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
 
 Files = dict[str, bytes]
 PICTURES = [f"figures/*.{suffix}" for suffix in ("png", "jpg", "svg")]
 
 
-def student_files(edition: Edition, course: Course, suite: Suite) -> Files:
+def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
     assignment, manifest = edition.assignment, edition.manifest
     handout, stub = student_handout(edition, course), edition.solution.stub()
     texts = {
@@ -39,7 +39,7 @@ def student_files(edition: Edition, course: Course, suite: Suite) -> Files:
         | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, *PICTURES)
         | {name: text.encode() for name, text in texts.items()}
         | {f"{assignment.module}.ipynb": notebook(edition, stub, handout)}
-        | otter_tests(suite, with_hidden=False)
+        | otter_tests(plan, with_hidden=False)
     )
     contents = Contents(
         files={name: checksum(files[name]) for name in sorted(files)},

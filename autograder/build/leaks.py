@@ -10,7 +10,7 @@ from autograder.course.edition import Edition
 from autograder.course.settings import read_text
 from autograder.course.solution import assemble
 from autograder.errors import InputError
-from rlcheck.judging.suite import HIDDEN_FILE
+from rlcheck.judging.plan import HIDDEN_FILE
 
 SHORTEST_LINE = 12  # shorter ones, such as `return V`, are in any program
 SHORTEST_ANSWER = 24

@@ -12,13 +12,10 @@ from autograder.build.stored_key import record
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under
 from autograder.errors import InputError
-from autograder.grade.live_key import LiveKey
 from rlcheck.errors import StaffFault
-from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
+from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE
 from rlcheck.student.otter_tests import SEED_FILE, STAFF_FOLDER
 from rlcheck.student.release import KEY_FILE, MANIFEST_FILE
-
-MOST_MISTAKES = 2  # in one function and its helpers; each one more multiplies what is stored
 
 
 def otter_files(edition: Edition, student: Files, seed: str) -> Files:
@@ -28,9 +25,7 @@ def otter_files(edition: Edition, student: Files, seed: str) -> Files:
             f"{HIDDEN_FILE} of {edition.assignment.name} uses rlenv.reference, which an Otter "
             "autograder does not hold. Use the `reference` fixture."
         )
-    key = record(edition, list(tests), seed, MOST_MISTAKES)
-    suite = Suite(edition.manifest, LiveKey(edition), seed)
-    suite.collect(edition.assignment.folder / name for name in tests)
+    key, plan = record(edition, list(tests), seed)
     staff = {
         MANIFEST_FILE: json.dumps(asdict(edition.manifest)).encode(),
         KEY_FILE: json.dumps(key, separators=(",", ":")).encode(),
@@ -40,7 +35,7 @@ def otter_files(edition: Edition, student: Files, seed: str) -> Files:
     kit = {name: student[name] for name in student if name.startswith(("rlcheck/", "rlenv/"))}
     return (
         _otters_own(student["requirements.txt"])
-        | otter_tests(suite, with_hidden=True)
+        | otter_tests(plan, with_hidden=True)
         | inside(STAFF_FOLDER, tests | staff)
         | inside("files", kit)
     )

@@ -11,7 +11,7 @@ from autograder.course.definitions import Import, bindings
 from autograder.course.edition import Edition
 from autograder.course.handout import EXPERIMENT, sections
 from autograder.course.settings import read_text, suggest
-from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE
+from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE
 
 STAFF_ONLY = re.compile(r"rlenv\.reference\b|autograder\b|test_hidden\b")
 

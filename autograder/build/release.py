@@ -38,7 +38,7 @@ def build_release(course: Course, name: str, otter: bool = False) -> Release:
     """Raises `StaffFault`, with every reason, rather than return one that is unsound."""
     with Grader(course, name, own_code_confinement()) as grader:
         edition = grader.edition
-        student, solved = student_files(edition, course, grader.suite), solution_files(edition)
+        student, solved = student_files(edition, course, grader.plan), solution_files(edition)
         for_otter = otter_files(edition, student, course.seed()) if otter else {}
         problems = [
             *find_problems(grader, solved),

@@ -1,23 +1,29 @@
 """Records the outputs with which a machine that has no solution can judge and name mistakes."""
 
+import contextlib
+import pickle
+import sys
 from collections.abc import Sequence
-from itertools import product
+from types import FrameType
 from typing import Any
 
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call, Reply
+from rlcheck.diagnosis.known import suspects
+from rlcheck.diagnosis.prefixes import prefixes
 from rlcheck.errors import StaffFault
 from rlcheck.judging.checks import FormCheck
-from rlcheck.judging.diagnosis import inherited, suspects
-from rlcheck.judging.key import SOLUTION, VARIANTS, Variant, digest, label, store
-from rlcheck.judging.suite import PUBLIC_FILE, Suite
-from rlcheck.manifest import MODEL, Manifest
+from rlcheck.judging.key import SECONDS, SOLUTION, VARIANTS, digest, label, store
+from rlcheck.judging.plan import PUBLIC_FILE, Plan
+from rlcheck.judging.planning import make_plan
+
+SECONDS_A_LINE = 2e-6  # of Python with some NumPy in it, on a slow laptop
 
 
 def record_key(edition: Edition) -> dict[str, Any]:
     """Only the public file is loaded, and the seed is not at hand, so no hidden case can enter."""
-    key = record(edition, [PUBLIC_FILE], seed="", most_mistakes=1)
+    key, _ = record(edition, [PUBLIC_FILE], seed="")
     for exercise in edition.manifest.exercises:
         if exercise.kind != "code" and digest(Call(exercise.name, {})) in key:
             raise StaffFault(
@@ -27,56 +33,56 @@ def record_key(edition: Edition) -> dict[str, Any]:
     return key
 
 
-def record(edition: Edition, files: list[str], seed: str, most_mistakes: int) -> dict[str, Any]:
-    """What marking could ask a key for, where a function and its helpers hold so many mistakes."""
-    key = _Recorder(edition)
-    suite = Suite(edition.manifest, key, seed)
-    suite.collect(edition.assignment.folder / name for name in files)
-    solution, variants = key.runner(), _variants(edition.manifest, most_mistakes)
+def record(edition: Edition, files: list[str], seed: str) -> tuple[dict[str, Any], Plan]:
+    """All that judging and diagnosis could ask a key for, and the plan of those tests."""
+    key, manifest = _Recorder(edition), edition.manifest
+    plan = make_plan(manifest, key, [edition.assignment.folder / name for name in files], seed)
+    solution = key.runner()
     stored, endless = set[str](), set[str]()
-    for exercise in edition.manifest.exercises:
-        runs = [suite.run(test, solution) for test in suite.tests if test.exercise is exercise]
-        checks = [check for run in runs for check in run.checks if not isinstance(check, FormCheck)]
-        every = [*checks, *(prefix for check in checks for prefix in check.prefixes())]
-        for check, reply in zip(every, key.replies([each.call for each in every]), strict=True):
-            check.accepts(reply)  # its view may ask the reference for more
+    for test in plan.tests:
+        every = test.run_live(solution.run)[0] if test.run_live else test.checks
+        checks = [check for check in every if not isinstance(check, FormCheck)]
+        for check in checks:
+            prefixes(check, key)
         calls = [check.call for check in checks]
         entries = [key.stored[digest(call)] for call in calls]
-        for variant in variants[exercise.name]:
-            replies = key.variant_replies(calls, variant)
-            (endless if replies is None else stored).add(label(variant))
-            for entry, reply in zip(entries, replies or (), strict=False):
-                if store(reply) != entry[SOLUTION]:
-                    entry[label(variant)] = store(reply)
-    return {VARIANTS: dict.fromkeys(sorted(stored - endless), 1), **key.stored}
+        for group in suspects(test.exercise, manifest.mistakes):
+            for variant in (frozenset([mistake.name]) for mistake in group):
+                replies = key.variant_replies(calls, variant)
+                (endless if replies is None else stored).add(label(variant))
+                for entry, reply in zip(entries, replies or (), strict=False):
+                    if store(reply) != entry[SOLUTION]:
+                        entry[label(variant)] = store(reply)
+    return {VARIANTS: dict.fromkeys(sorted(stored - endless), 1), **key.stored}, plan
 
 
 class _Recorder(LiveKey):
     def __init__(self, edition: Edition) -> None:
         super().__init__(edition)
+        self._model = edition.solution.load()
         self.stored: dict[str, dict[str, Any]] = {}
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         replies = super().replies(calls)
         for call, reply in zip(calls, replies, strict=True):
-            self.stored.setdefault(digest(call), {SOLUTION: store(reply)})
+            if digest(call) not in self.stored:
+                self.stored[digest(call)] = {SOLUTION: store(reply), SECONDS: self._seconds(call)}
         return replies
 
+    def _seconds(self, call: Call) -> float:
+        """Reckoned from the lines that the model runs. A clock would make no two builds alike."""
+        lines = 0
 
-def _variants(manifest: Manifest, most_mistakes: int) -> dict[str, list[Variant]]:
-    """For each exercise, the variants that marking may compare it with."""
-    mistakes = {mistake.name for mistake in manifest.mistakes}
-    found: dict[str, list[Variant]] = {}
-    for exercise in manifest.helpers_first():
-        variants: set[Variant] = set()
-        for style, helpers in exercise.calls.items():
-            for chosen in product(*([frozenset(), *found[helper]] for helper in helpers)):
-                parts = inherited(exercise, dict(zip(helpers, chosen, strict=True))).get(style)
-                if parts and len(parts & mistakes) > most_mistakes:
-                    continue
-                variants.update([parts] if parts else [])
-                if style == MODEL:
-                    variants.update(*suspects(exercise, manifest.mistakes, parts))
-        few_enough = (each for each in variants if len(each & mistakes) <= most_mistakes)
-        found[exercise.name] = sorted(few_enough, key=label)
-    return found
+        def count(frame: FrameType, event: str, argument: object) -> Any:
+            nonlocal lines
+            lines += 1
+            return count if frame.f_globals is self._model else None
+
+        tracer = sys.gettrace()
+        sys.settrace(count)
+        try:
+            with contextlib.suppress(Exception):  # some cases expect one
+                self._model[call.function](*pickle.loads(call.packed)[1].values())
+        finally:
+            sys.settrace(tracer)
+        return round(lines * max(1, call.draws) * SECONDS_A_LINE, 4)

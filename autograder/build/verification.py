@@ -9,6 +9,7 @@ from autograder.build.proofreading import proofread
 from autograder.grade.grader import Grader
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call
+from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.key import digest
 from rlcheck.reading.program import Program, Source
 
@@ -40,26 +41,27 @@ def _unsound_tests(grader: Grader, solved: Files) -> Iterator[str]:
             for title in (title for title, passed in mark.tests if passed):
                 yield f'the stub passes "{title}", a test of {mark.exercise}'
 
-    runs = [(test, test.run) for test in grader.suite.tests if test.run]
-    public = {digest(check.call) for test, run in runs if not test.hidden for check in run.checks}
-    for test, run in runs:
-        all_public = test.hidden and all(digest(check.call) in public for check in run.checks)
+    planned = [test for test in grader.plan.tests if test.checks]
+    public = {digest(check.call) for test in planned if not test.hidden for check in test.checks}
+    for test in planned:
+        all_public = test.hidden and all(digest(check.call) in public for check in test.checks)
         if all_public and test.exercise.kind == "code":
             fix = "Add some that come from `draw`."
             if not test.exercise.parameters:
                 fix = f'If {test.exercise.name} is a question, give it kind = "question".'
-            yield f"every case of {test.item.nodeid} is public. {fix}"
+            yield f"every case of {test.name} is public. {fix}"
 
 
 def _draws(grader: Grader) -> Iterator[str]:
     """Tests that only a program with the solution's own random draws would pass."""
     solution = LiveKey(grader.edition).runner()
-    for test in grader.suite.tests:
-        again = [(check, call) for check in test.value_checks for call in _redrawn(check.call)]
+    for test in grader.plan.tests:
+        checks = [check for check in test.checks if isinstance(check, ValueCheck)]
+        again = [(check, call) for check in checks for call in _redrawn(check.call)]
         replies = solution.run([call for _, call in again])
         if not all(check.accepts(reply) for (check, _), reply in zip(again, replies, strict=True)):
             yield (
-                f"random draws decide a case of {test.item.nodeid}, so right answers would fail "
+                f"random draws decide a case of {test.name}, so right answers would fail "
                 "it. Use student.check_frequencies, or a view that accepts every right result."
             )
 

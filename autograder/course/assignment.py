@@ -29,6 +29,7 @@ class ExerciseSettings(Struct, frozen=True, forbid_unknown_fields=True):
     kind: Kind = "code"
     hint: str = ""  # shown when a failure matches no known mistake
     explanation: str = ""  # of a question's answer; shown only with hidden feedback
+    answered_by: list[str] = []  # earlier exercises whose model would give this one's answer
 
 
 class _Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -98,6 +99,10 @@ def read_assignment(root: Path, name: str) -> Assignment:
         raise InputError(f"{path}: exercises is empty. Add a line such as name = {{ points = 5 }}.")
     for both in sorted(settings.exercises.keys() & settings.given):
         raise InputError(f"{path}: given: {both} is also an exercise. Remove it from one of them.")
+    for each in exercises:
+        for unknown in sorted(set(each.answered_by) - {*settings.exercises, *settings.given}):
+            if f"`{unknown}`" not in read_text(folder / HANDOUT_FILE):  # it may have been dropped
+                raise InputError(f"{path}: {each.name}.answered_by: {unknown} is no exercise.")
     return Assignment(
         name,
         folder,

@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain
+from functools import cached_property
 
 from autograder.course.assignment import (
     EXPERIMENT_FILE,
@@ -12,6 +12,7 @@ from autograder.course.assignment import (
     Assignment,
     ExerciseSettings,
 )
+from autograder.course.contract import protected_parameters
 from autograder.course.handout import as_written
 from autograder.course.kit import student_kit
 from autograder.course.mistakes import Mistake, read_mistakes
@@ -19,9 +20,7 @@ from autograder.course.settings import read_text
 from autograder.course.solution import Solution, assemble
 from autograder.course.styles import Style, read_styles
 from autograder.errors import InputError
-from rlcheck.manifest import MODEL, Exercise, Manifest
-
-Calls = dict[str, dict[str, list[str]]]  # exercise -> style -> the exercises that it calls
+from rlcheck.manifest import Exercise, Manifest
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,16 @@ class Edition:
     assignment: Assignment
     solution: Solution
     mistakes: list[Mistake]
-    styles: dict[str, Style]
     manifest: Manifest
 
-    def varied(self, variant: Collection[str]) -> Solution:
-        """The solution with these mistakes and styles."""
-        made = (mistake for mistake in self.mistakes if mistake.known.name in variant)
-        solution = self.solution.with_bodies({each.known.exercise: each.body for each in made})
-        for name in sorted(self.styles.keys() & variant):
-            solution = self.styles[name].applied_to(solution)
-        return solution
+    @cached_property
+    def styles(self) -> dict[str, Style]:
+        """Grading never reads them."""
+        return read_styles(self.solution, self.manifest.dropped)
+
+    def with_mistakes(self, names: Collection[str]) -> Solution:
+        made = (mistake for mistake in self.mistakes if mistake.known.name in names)
+        return self.solution.with_bodies({each.known.exercise: each.body for each in made})
 
 
 def read_edition(assignment: Assignment) -> Edition:
@@ -47,24 +46,19 @@ def read_edition(assignment: Assignment) -> Edition:
     solution = assemble(assignment)
     dropped = assignment.dropped()
     mistakes = read_mistakes(solution, dropped)
-    styles = read_styles(solution, dropped)
-    calls = _calls(solution, styles)
-    shipped = (SETTINGS_FILE, "test_public.py", EXPERIMENT_FILE)
-    paths = [path for name in shipped if (path := assignment.folder / name).exists()]
-    handout = as_written(assignment.handout())
-    inputs = "".join([solution.text(), repr([mistakes, calls]), handout, *map(read_text, paths)])
+    exercises = [_exercise(each, solution) for each in assignment.exercises]
     manifest = Manifest(
         assignment=assignment.name,
         title=assignment.title,
         module=assignment.module,
-        version=hash_files(student_kit() | {"": inputs.encode()})[:8],
+        version=_version(solution, exercises),
         cpu_seconds=assignment.limits.cpu_seconds,
         output_characters=assignment.limits.output_characters,
-        exercises=[_exercise(each, solution, calls) for each in assignment.exercises],
+        exercises=exercises,
         mistakes=[mistake.known for mistake in mistakes],
         dropped=dropped,
     )
-    return Edition(solution.assignment, solution, mistakes, styles, manifest)
+    return Edition(solution.assignment, solution, mistakes, manifest)
 
 
 def hash_files(files: dict[str, bytes]) -> str:
@@ -72,6 +66,19 @@ def hash_files(files: dict[str, bytes]) -> str:
     for name, content in sorted(files.items()):
         digest.update(f"{name}\0{len(content)}\0".encode() + content)
     return digest.hexdigest()
+
+
+def _version(solution: Solution, exercises: list[Exercise]) -> str:
+    """It changes only with what students would need a corrected release for."""
+    assignment = solution.assignment
+    shipped = [assignment.folder / name for name in ("test_public.py", EXPERIMENT_FILE)]
+    inputs = [
+        solution.text(),
+        repr([assignment.libraries, [replace(each, points=0) for each in exercises]]),
+        as_written(assignment.handout()),
+        *(read_text(path) for path in shipped if path.exists()),
+    ]
+    return hash_files(student_kit() | {"": "".join(inputs).encode()})[:8]
 
 
 def _require_installed(library: str, assignment: Assignment) -> None:
@@ -86,48 +93,44 @@ def _require_installed(library: str, assignment: Assignment) -> None:
         ) from None
 
 
-def _calls(solution: Solution, styles: dict[str, Style]) -> Calls:
-    """A style is listed if it builds on earlier exercises, and so inherits their mistakes."""
-    names = solution.assignment.names
-
-    def called(source: Solution, name: str) -> list[str]:
-        reached = source.uses(name, unopened=set(names) - {name})
-        return [each for each in names if each in reached]
-
-    calls = {name: {MODEL: called(solution, name)} for name in names}
-    for label, style in styles.items():
-        name = style.exercise
-        helpers = called(style.applied_to(solution), name)
-        earlier = all(names.index(each) < names.index(name) for each in helpers)
-        circular = any(name in _uses(each, calls) for each in helpers)
-        if helpers and earlier and not circular:
-            calls[name][label] = helpers
-    return calls
-
-
-def _uses(name: str, calls: Calls) -> list[str]:
-    found = [name]
-    for each in found:
-        found += [
-            helper for helper in dict.fromkeys(chain(*calls[each].values())) if helper not in found
-        ]
-    return found[1:]
-
-
-def _exercise(settings: ExerciseSettings, solution: Solution, calls: Calls) -> Exercise:
-    assignment = solution.assignment
+def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
+    assignment, definition = solution.assignment, solution.definitions[settings.name]
     automatic = Decimal(str(settings.points if settings.kind != "written" else 0))
     # A question's public test sees only the form of the answer, which earns nothing.
     share = Decimal(str(assignment.public_share if settings.kind == "code" else 0))
     public = automatic if share == 1 else round(automatic * share, 2)
+    uses = solution.uses(settings.name)
     return Exercise(
         name=settings.name,
         kind=settings.kind,
         points=settings.points,
         public_points=float(public),
         hidden_points=float(automatic - public),
-        parameters=list(solution.definitions[settings.name].parameters),
-        calls=calls[settings.name],
-        uses=_uses(settings.name, calls),
+        parameters=list(definition.parameters),
+        protected=protected_parameters(definition.docstring, definition.parameters),
+        may_use=_may_use(settings, solution),
+        uses=[name for name in assignment.names if name in uses],
         hint=settings.hint,
     )
+
+
+def _may_use(settings: ExerciseSettings, solution: Solution) -> list[str]:
+    """The coding exercises that come before it, less any whose model would give its answer."""
+    coding = [each.name for each in solution.assignment.exercises if each.kind == "code"]
+    if settings.name not in coding:
+        return []
+    order: list[str] = []
+
+    def place(name: str) -> None:
+        """Wherever it is listed, a helper of the model's comes before whatever needs it."""
+        for helper in solution.uses(name):
+            if helper in coding and helper not in order and name not in solution.uses(helper):
+                place(helper)
+        order.append(name)
+
+    for name in coding:
+        if name not in order:
+            place(name)
+    answers = {settings.name, *settings.answered_by}
+    earlier = order[: order.index(settings.name)]
+    return [name for name in earlier if answers.isdisjoint([name, *solution.uses(name)])]

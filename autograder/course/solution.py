@@ -86,6 +86,15 @@ class Solution:
     def text(self, version: str = "") -> str:
         return "\n\n".join([self.preamble(version), *(d.text for d in self.definitions.values())])
 
+    def excerpt(self, names: Collection[str]) -> str:
+        """The text of these definitions and of what they need, and of nothing else."""
+        kept = {each for name in names for each in (name, *self.uses(name))}
+        heads = {need for name in kept for need in self.definitions[name].head_needs}
+        kept |= heads - set(self.assignment.names)
+        return replace(
+            self, definitions={n: d for n, d in self.definitions.items() if n in kept}
+        ).text()
+
     def load(self) -> dict[str, Any]:
         """Its globals, in this process. Errors point at the hand-written lines."""
         namespace: dict[str, Any] = {"__name__": __name__}

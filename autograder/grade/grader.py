@@ -1,10 +1,11 @@
 """Grades submissions of one assignment, one after another."""
 
 import traceback
-from collections.abc import Collection, Iterable
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.course.course import Course
 from autograder.course.edition import hash_files, read_edition
@@ -12,9 +13,13 @@ from autograder.course.kit import grader_kit
 from autograder.course.limits import Limits
 from autograder.grade.result import Result
 from autograder.sandbox import Confinement, Sandbox, can_confine
+from autograder.sandbox.runner import ConfinedRunner
 from rlcheck.errors import StaffFault
 from rlcheck.judging.marks import Mark
 from rlcheck.reading.program import Program
+
+if TYPE_CHECKING:
+    from rlcheck.judging.plan import Plan
 
 
 class Grader:
@@ -43,7 +48,7 @@ class Grader:
 
             assignment = self.assignment
             self.edition = read_edition(assignment)
-            self.suite = prepare(self.edition, self._seed)
+            self.plan = prepare(self.edition, self._seed)
             others = self._course.exercises_beside(assignment.name)
             self._wanted = Wanted(assignment.name, assignment.module, (*assignment.names,), others)
             self._stack = stack.pop_all()
@@ -75,24 +80,26 @@ class Grader:
     def grade_program(
         self, program: Program, only: Collection[str] | None = None, limits: Limits | None = None
     ) -> Result:
-        from rlcheck.judging.marking import Marking
-        from rlcheck.judging.written import written_answers
+        from autograder.grade.marking import mark_program
 
         manifest = self.edition.manifest
-        with self._sandbox.runner(
-            program, manifest.names, limits or self.assignment.limits
-        ) as runner:
+        with self.running(program, limits) as (plan, runner):
             notes = list(runner.outline().notes)
-            marking = Marking(self.suite, runner)
-            public = marking.marks(hidden=False, only=only)
-            written = written_answers(manifest, runner)
-            hidden = [
-                self._with_explanation(mark) for mark in marking.marks(hidden=True, only=only)
-            ]
-        marks = [mark for pair in zip(public, hidden, strict=True) for mark in pair]
+            marks, written = mark_program(plan, self.edition.solution, runner, only)
+        marks = [self._with_explanation(mark) if mark.hidden else mark for mark in marks]
         return Result(
             manifest.assignment, manifest.version, None, marks, notes, written, program.text
         )
+
+    @contextmanager
+    def running(
+        self, program: Program, limits: Limits | None = None
+    ) -> Iterator[tuple["Plan", ConfinedRunner]]:
+        """The plan and a runner for one program, under the assignment's limits or these."""
+        limits = limits or self.assignment.limits
+        manifest = replace(self.plan.manifest, cpu_seconds=limits.cpu_seconds)
+        with self._sandbox.runner(program, manifest.names, limits) as runner:
+            yield replace(self.plan, manifest=manifest), runner
 
     def refuse(self, *reasons: str) -> Result:
         """A zero, out of the usual maximum, for something that cannot be graded."""

@@ -4,48 +4,56 @@ from collections.abc import Sequence
 
 from autograder.course.edition import Edition
 from rlcheck.calls import Call, Outline, Reply
-from rlcheck.errors import StaffFault, Stopped
+from rlcheck.errors import StaffFault
 from rlcheck.judging.frequencies import ask
 from rlcheck.judging.key import Variant
 from rlcheck.running.execute import Console
 from rlcheck.running.local import LocalRunner
 
-# Two mistakes together may never end. One that does end needs a small part of a student's time.
+# A known mistake may never end. One that does end needs a small part of a student's time.
 VARIANT_SHARE = 0.1
+# A longer call is timed twice, since one pause would multiply into every student's limit.
+TIMED_ONCE = 0.003
 
 
 class LiveKey:
     def __init__(self, edition: Edition) -> None:
         self._edition = edition
         self._loaded: dict[Variant, tuple[LocalRunner, dict[bytes, Reply]]] = {}
-        self._endless: set[Variant] = set()
+        self._unusable: set[Variant] = set()
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
-        replies = self.variant_replies(calls, frozenset())
+        replies = self._replies(calls, frozenset())
         if replies is None:
             raise StaffFault(f"the solution of {calls[0].function} is too slow for its cases")
         return replies
 
     def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
-        if variant in self._endless:
-            return None
+        """A broken entry of the catalogue only goes unnamed. The audit reports it."""
+        try:
+            replies = None if variant in self._unusable else self._replies(calls, variant)
+        except StaffFault:
+            replies = None
+        if replies is None and variant:
+            self._unusable.add(variant)
+        return replies
+
+    def _replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
         if variant not in self._loaded:
             self._loaded[variant] = self.runner(variant), {}
         runner, known = self._loaded[variant]
         new = [call for call in calls if call.packed not in known]
-        # A style may draw at random. Alone, a call's draws do not depend on who was graded before.
-        alone = not variant.isdisjoint(self._edition.styles)
-        for batch in filter(None, [[call] for call in new] if alone else [new]):
-            try:
-                known.update(zip((call.packed for call in batch), ask(runner, batch), strict=True))
-            except Stopped:
-                self._endless.add(variant)
+        for call, reply in zip(new, ask(runner, new) if new else [], strict=False):
+            if reply.stopped:
                 return None
+            if reply.seconds > TIMED_ONCE and not variant:
+                reply.seconds = min(reply.seconds, runner.run([call])[0].seconds)
+            known[call.packed] = reply
         return [known[call.packed] for call in calls]
 
     def runner(self, variant: Variant = frozenset()) -> LocalRunner:
         try:
-            namespace = self._edition.varied(variant).load()
+            namespace = self._edition.with_mistakes(variant).load()
         except Exception as error:
             what = " with ".join(sorted(variant)) or "the solution"
             raise StaffFault(f"{what} does not load: {type(error).__name__}: {error}") from error

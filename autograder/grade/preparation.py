@@ -1,58 +1,52 @@
-"""Collects an assignment's tests and proves them sound, before any student depends on them."""
+"""Plans an assignment's tests and proves them sound, before any student depends on them."""
 
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Runner
-from rlcheck.errors import StaffFault, Stopped
+from rlcheck.errors import StaffFault
 from rlcheck.judging.checks import FormCheck, ValueCheck
-from rlcheck.judging.frequencies import ask
-from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
+from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE, Plan, Test
+from rlcheck.judging.planning import make_plan
 from rlcheck.manifest import Exercise
 
 
-def prepare(edition: Edition, seed: str) -> Suite:
+def prepare(edition: Edition, seed: str) -> Plan:
     key = LiveKey(edition)
-    suite = Suite(edition.manifest, key, seed)
-    suite.collect(edition.assignment.folder / name for name in (PUBLIC_FILE, HIDDEN_FILE))
+    files = [edition.assignment.folder / name for name in (PUBLIC_FILE, HIDDEN_FILE)]
+    plan = make_plan(edition.manifest, key, files, seed)
     for exercise in edition.manifest.exercises:
         if exercise.kind != "written":
-            _require_tests(suite, exercise)
-
+            _require_tests(plan, exercise)
     solution = key.runner()
-    for test in suite.tests:
-        prove(suite, test, solution)
-    return suite
+    for test in plan.tests:
+        prove(plan, test, solution)
+    return plan
 
 
-def prove(suite: Suite, test: Test, solution: Runner) -> None:
-    """Raises `StaffFault` unless the test is sound and the model solution passes it."""
-    try:
-        run = suite.run(test, solution)
-        if test.hidden and any(isinstance(check, FormCheck) for check in run.checks):
-            raise StaffFault("check_form accepts a wrong answer. Use student.check_answer() here.")
-        # The solution cannot differ from itself, but its cases can be unsound in other ways.
-        compared = [check for check in run.checks if isinstance(check, ValueCheck)]
-        suite.key.replies([check.call for check in compared])
-        for check in compared:
-            _ = check.expected
-        others = [check for check in run.checks if not isinstance(check, ValueCheck)]
-        replies = ask(solution, [check.call for check in others]) if others else []
-    except (Stopped, StaffFault) as fault:
-        raise StaffFault(f"{suite.manifest.assignment}/{test.item.nodeid}: {fault}") from fault
-    pairs = zip(others, replies, strict=True)
-    wrong = [check.explain(reply) for check, reply in pairs if not check.accepts(reply)]
-    if run.failure or wrong:
+def prove(plan: Plan, test: Test, solution: Runner) -> None:
+    """Raises `StaffFault` unless the model solution passes the test."""
+    checks, failure = test.run_live(solution.run) if test.run_live else (test.checks, None)
+    if test.hidden and any(isinstance(check, FormCheck) for check in checks):
         raise StaffFault(
-            f"{suite.manifest.assignment}: the solution of {test.exercise.name} fails "
-            f"{test.item.nodeid}:\n{run.failure or wrong[0]}"
+            f"{plan.manifest.assignment}/{test.name}: check_form accepts a wrong answer. "
+            "Use student.check_answer() here."
+        )
+    # Where the model's own value is what is expected, it cannot fail.
+    others = [check for check in checks if not isinstance(check, ValueCheck)]
+    pairs = zip(others, plan.key.replies([check.call for check in others]), strict=True)
+    wrong = [check.explain(reply) for check, reply in pairs if not check.accepts(reply)]
+    if failure or wrong:
+        raise StaffFault(
+            f"{plan.manifest.assignment}: the solution of {test.exercise.name} fails "
+            f"{test.name}:\n{failure or wrong[0]}"
         )
 
 
-def _require_tests(suite: Suite, exercise: Exercise) -> None:
+def _require_tests(plan: Plan, exercise: Exercise) -> None:
     needed = {PUBLIC_FILE: True, HIDDEN_FILE: exercise.hidden_points > 0}
     for file, is_needed in needed.items():
-        if is_needed and not suite.tests_of(exercise, hidden=file == HIDDEN_FILE):
+        if is_needed and not plan.tests_of(exercise, hidden=file == HIDDEN_FILE):
             raise StaffFault(
-                f"{suite.manifest.assignment}: {exercise.name} has no tests in {file}. "
+                f"{plan.manifest.assignment}: {exercise.name} has no tests in {file}. "
                 f"Add a function there named test_{exercise.name}__<idea>."
             )

@@ -72,6 +72,11 @@ def _overview(result: Result, penalty: Penalty | None) -> str:
             f" Hidden tests, on other cases, are worth {show_points(hidden)} more and are shown "
             "once grades are published."
         )
+    if waiting := [mark.exercise for mark in public if mark.status == "waiting"]:
+        parts[-1] += (
+            f" That includes all the points of {' and '.join(waiting)}, which will be judged with "
+            "right helpers in place of yours."
+        )
     for name, answer in result.written.items():
         parts.append(f"{name}: {'staff will read your answer' if answer else 'not answered'}.")
     return "\n\n".join([*parts, *([f"Handed in {penalty}."] if penalty else [])])

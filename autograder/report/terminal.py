@@ -17,10 +17,12 @@ def printable(text: str) -> str:
 def show_result(result: Result) -> str:
     width = max(len(mark.exercise) for mark in result.marks) + len(" (hidden)")
     # A hidden failure is spelled out only where no public one is: they usually say the same.
-    explained = {mark.exercise for mark in result.marks if mark.feedback and not mark.hidden}
+    explained = {
+        mark.exercise for mark in result.marks if mark.status == "failed" and not mark.hidden
+    }
     lines = [
         show_mark(mark, width).partition("\n")[0]
-        if mark.hidden and mark.exercise in explained
+        if mark.hidden and mark.exercise in explained and mark.status == "failed"
         else show_mark(mark, width)
         for mark in result.marks
         if mark.max_score or mark.status != "passed"  # a question's form is not worth a line

@@ -17,6 +17,8 @@ JAIL = "jail"
 SCRATCH = "jail/rlcourse-scratch"
 COPYING = "copying"  # exists while a child waits for a library to be copied into its jail
 
+_EXITING = 0x4  # the kernel's PF_EXITING, which is set before a process's files are closed
+
 
 class ForkLauncher:
     def __init__(self, settings: Settings) -> None:
@@ -58,7 +60,7 @@ class ForkedProcess:
         self._copying = str(launcher.workspace / COPYING)
 
     def usage(self) -> Usage:
-        fields = os.pread(self._stat, 1024, 0).rpartition(b")")[2].split()  # see proc(5)
+        fields = self._status()
         return Usage(
             cpu_seconds=(int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"),
             asleep=fields[0] not in (b"R", b"D") and not os.access(self._copying, os.F_OK),
@@ -66,6 +68,12 @@ class ForkedProcess:
             mapped_mb=int(fields[20]) / 2**20,
             threads=int(fields[17]),
         )
+
+    def has_ended(self) -> bool:
+        return bool(int(self._status()[6]) & _EXITING)
+
+    def _status(self) -> list[bytes]:
+        return os.pread(self._stat, 1024, 0).rpartition(b")")[2].split()  # see proc(5)
 
     def kill(self) -> None:
         # The id is not reused meanwhile: the server reaps its child only when told to.

@@ -67,6 +67,11 @@ class PortableProcess:
         except psutil.Error as error:
             raise ProcessLookupError from error
 
+    def has_ended(self) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            self._popen.wait(1)
+        return self._popen.returncode is not None
+
     def kill(self) -> None:
         with suppress(psutil.Error, OSError):
             if sys.platform == "win32":

@@ -46,6 +46,9 @@ class Process(Protocol):
     def usage(self) -> Usage:
         """As the operating system reports it. Raises OSError if the process has gone."""
 
+    def has_ended(self) -> bool:
+        """Once its replies have ended: whether it has gone, or has only closed their pipe."""
+
     def kill(self) -> None:
         """Safe from any thread, until `end` is called."""
 

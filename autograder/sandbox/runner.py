@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.sandbox import wire
+from autograder.sandbox.loans import Loan
 from autograder.sandbox.process import Launcher, Process, failure
 from autograder.sandbox.watch import Allowance, Watch, out_of_memory
-from rlcheck.calls import Call, Outline, Reply
+from rlcheck.calls import STOPPED, TIMED_OUT, Call, Error, Outline, Reply
 from rlcheck.errors import StaffFault, Stopped
 from rlcheck.reading.program import Program, Source
+from rlcheck.running.timer import TOO_LONG
 
 if TYPE_CHECKING:
     from autograder.course.limits import Limits
@@ -23,10 +25,21 @@ if TYPE_CHECKING:
 LOADING_SHARE = 1 / 4  # of `total_seconds`, after which slow top-level code is left out
 HURRIED_SHARE = 1 / 10  # of `load_seconds`, which a statement may then take
 MOST_LEFT_OUT = 100
+SLEEPING_SHARE = 1 / 10  # of `cpu_seconds`: the least that one call may sleep
+# Confined code cannot send signals, so these come from outside, as when memory runs short.
+FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP")
 
 
 class WorkerBroke(Stopped):
     """Our own code failed in the student's process. Either side may be to blame."""
+
+
+class TimedOut(Stopped):
+    """The process's own fuse ended it."""
+
+
+class KilledFromOutside(Exception):
+    """So the call is made again."""
 
 
 class ConfinedRunner:
@@ -44,7 +57,9 @@ class ConfinedRunner:
         self._left_out: dict[str, str] = {}
         self._unloadable: str | None = None
         self._loading = Allowance(limits.total_seconds * LOADING_SHARE)
-        self._exercise = ""
+        self._account = ""
+        self._loan: Loan | None = None
+        self._killed_before = False
         self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(limits.cpu_seconds))
         self._replied: Counter[str] = Counter()
 
@@ -60,43 +75,68 @@ class ConfinedRunner:
                 self._outline = Outline(notes=[str(stop)])
         return self._outline
 
-    def begin(self, exercise: str, fresh: bool) -> None:
-        self._exercise = exercise
+    def begin(self, account: str, fresh: bool) -> None:
+        self._account = account
         if self._process and self._called:
             wanted = fresh or self._watch.has_leftovers()
             if self._watch.broken or (wanted and not self._loading.complaint()):
                 self._end()
 
-    def run(self, calls: Sequence[Call]) -> list[Reply]:
+    @contextmanager
+    def borrowing(self, loan: Loan) -> Iterator[None]:
+        """Meanwhile, calls go to new processes, which hold these functions of the model's."""
+        self.outline()
+        self._end()
+        self._loan = loan
+        try:
+            yield
+        finally:
+            self._loan = None
+            self._end()
+
+    def run(self, calls: Sequence[Call], seconds: Sequence[float] = ()) -> list[Reply]:
         self.outline()  # fixed before any call can influence it
-        allowance = self._allowances[self._exercise]
+        limits = seconds or [self._limits.cpu_seconds] * len(calls)
+        replies: list[Reply] = []
+        try:
+            # One by one, so that those before a fatal call are kept.
+            for reply in self._ask(calls, limits):
+                replies.append(reply)
+        except KilledFromOutside:
+            return self.run(calls, seconds)
+        except Stopped as stop:
+            self._watch.require_a_fair_machine()
+            if isinstance(stop, WorkerBroke):
+                self._check_calls_arrive(calls)
+            kind = TIMED_OUT if isinstance(stop, TimedOut) else STOPPED
+            # A limit may be found broken only after the last reply.
+            replies = [*replies[: len(calls) - 1], Reply(error=Error([kind], str(stop)))]
+        return replies
+
+    def _ask(self, calls: Sequence[Call], seconds: Sequence[float]) -> Iterator[Reply]:
+        limits, allowance = self._limits, self._allowances[self._account]
         if reason := allowance.complaint() or self._watch.out_of_time():
             raise Stopped(reason)
-        try:
-            return self._ask(self._process or self._load()[0], calls, allowance)
-        except WorkerBroke:
-            self._check_calls_arrive(calls)
-            raise
-
-    def _ask(self, process: Process, calls: Sequence[Call], allowance: Allowance) -> list[Reply]:
-        packed, limits, replies = [call.packed for call in calls], self._limits, []
+        process = self._process or self._load()[0]
         self._called = True
         with self._exchange(allowance):
-            _send(process, packed)
-            for _ in calls:
-                room = limits.reply_kb * 1024 - self._replied[self._exercise]
+            _send(process, [(c.packed, limit) for c, limit in zip(calls, seconds, strict=True)])
+            for limit in seconds:
+                self._watch.allow_sleep(max(limit, limits.cpu_seconds * SLEEPING_SHARE))
+                room = limits.reply_kb * 1024 - self._replied[self._account]
                 reply, size = wire.read_reply(process.replies, room, limits.output_characters)
-                self._replied[self._exercise] += size
+                self._replied[self._account] += size
                 if reply.error and wire.ran_out_of_memory(reply):
                     raise Stopped(f"{out_of_memory(limits)}\n{reply.error.trace}".strip())
-                replies.append(reply)
-        return replies
+                yield reply
+                if reply.stopped:
+                    break
 
     def _check_calls_arrive(self, calls: Sequence[Call]) -> None:
         """If the same calls break a process that holds no student's code, the fault is ours."""
         empty = ConfinedRunner(self._launcher, Program((Source("", ""),)), (), self._limits)
         try:
-            empty._ask(empty._load()[0], calls, Allowance(self._limits.cpu_seconds))
+            list(empty._ask(calls, [self._limits.cpu_seconds] * len(calls)))
         except WorkerBroke:
             raise StaffFault(
                 f"The arguments for {calls[0].function} cannot be rebuilt in the sandbox. Pass "
@@ -116,7 +156,10 @@ class ConfinedRunner:
                         place = message
                         self._watch.charge(self._statement_allowance())
                 return process, message
+            except KilledFromOutside:
+                continue
             except Stopped as stop:
+                self._watch.require_a_fair_machine()
                 if place is None or place in self._left_out or len(self._left_out) >= MOST_LEFT_OUT:
                     self._unloadable = f"Your file could not be loaded. {stop}"
                 else:
@@ -142,7 +185,9 @@ class ConfinedRunner:
                 limits.output_characters,
                 self._watch.first.mapped_mb,
                 limits.memory_mb,
+                limits.cpu_seconds,
                 limits.total_seconds,
+                self._loan and (self._loan.names, self._loan.source),
             )
             _send(process, tuple(job))
             wire.read_loading(process.replies)  # READY: it is confined, and has proved so
@@ -162,8 +207,9 @@ class ConfinedRunner:
             if watch.broken:
                 raise Stopped(watch.broken)
         except (EOFError, OSError):
+            ended = self._process is not None and self._process.has_ended()
             code = self._end()
-            raise Stopped(watch.broken) if watch.broken else self._death(code) from None
+            raise Stopped(watch.broken) if watch.broken else self._death(code, ended) from None
         except Stopped:
             self._end()
             raise
@@ -173,7 +219,20 @@ class ConfinedRunner:
         self._watch.let_go()
         return process.end() if process else 0
 
-    def _death(self, code: int) -> Stopped:
+    def _death(self, code: int, ended_by_itself: bool) -> Exception:
+        name = {-each.value: each.name for each in signal.Signals}.get(code)
+        if name == "SIGPROF":
+            return TimedOut(TOO_LONG)
+        if name in FROM_OUTSIDE and not ended_by_itself:  # that signal was ours
+            return Stopped("Your code closed the pipe through which the tests reach it.")
+        if name in FROM_OUTSIDE:
+            if self._killed_before:
+                return StaffFault(
+                    f"The student's process was ended from outside ({name}), twice. The machine "
+                    "may be short of memory. Grade this submission again."
+                )
+            self._killed_before = True
+            return KilledFromOutside()
         if code == wire.OUT_OF_MEMORY:
             return Stopped(out_of_memory(self._limits))
         if code == wire.BROKEN:

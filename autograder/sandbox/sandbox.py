@@ -13,7 +13,6 @@ from autograder.sandbox.runner import ConfinedRunner
 
 if TYPE_CHECKING:
     from autograder.course.limits import Limits
-    from rlcheck.calls import Runner
     from rlcheck.reading.program import Program
 
 
@@ -45,7 +44,7 @@ class Sandbox:
     @contextmanager
     def runner(
         self, program: Program, exercises: Collection[str], limits: Limits
-    ) -> Iterator[Runner]:
+    ) -> Iterator[ConfinedRunner]:
         """Run one submission. `exercises` are the names of the functions that may be called."""
         try:
             launcher = self._idle.pop()

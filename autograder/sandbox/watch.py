@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.sandbox.process import Process
+from rlcheck.errors import StaffFault
 
 if TYPE_CHECKING:
     from autograder.course.limits import Limits
@@ -22,6 +24,7 @@ SCRATCH_MB = 16
 SMALLEST_FILE = 2**15  # what even an empty file counts as, which bounds their number
 # Wall-clock seconds for each second of `total_seconds`: enough for half a processor.
 WALL_CLOCK_FACTOR = 2.5
+LEAST_WALL_CLOCK = 60
 
 
 @dataclass
@@ -57,6 +60,7 @@ class Watch:
         self.total = Allowance(limits.total_seconds)
         self._limits = limits
         self._wall_clock = 0.0
+        self._sleep_left = math.inf
         self._process: Process | None = None
         self._allowance: Allowance | None = None
         self._lock = threading.Lock()
@@ -82,20 +86,31 @@ class Watch:
         """Settle the time so far, and charge what follows to `allowance`."""
         with self._lock:
             self._measure()
-            self._allowance = allowance
+            self._allowance, self._sleep_left = allowance, math.inf
+
+    def allow_sleep(self, seconds: float) -> None:
+        """From now until the next reply. The process keeps its own time only while it computes."""
+        self._sleep_left = seconds
+
+    def require_a_fair_machine(self) -> None:
+        if self._starved:
+            raise StaffFault("The machine was too busy to run this submission. Grade it again.")
+
+    @property
+    def _starved(self) -> bool:
+        return self._wall_clock > max(LEAST_WALL_CLOCK, self.total.seconds * WALL_CLOCK_FACTOR)
 
     def out_of_time(self) -> str | None:
         total = self.total
         if total.used > total.seconds:
             return f"Your code timed out: the whole submission may take {total.seconds:g} s."
-        if self._wall_clock > total.seconds * WALL_CLOCK_FACTOR:
-            return "Your code timed out by the wall clock. If the machine was busy, grade again."
-        return None
+        return "The machine was too busy." if self._starved else None
 
     def has_leftovers(self) -> bool:
         """Whether the process holds threads or memory that another exercise should not pay for."""
         grown = self._last.memory_mb - self.first.memory_mb
-        return self._last.threads > self.first.threads or grown > self._limits.memory_mb / 2
+        threads = self._last.threads - self.first.threads - 1  # one is the timer's
+        return threads > 0 or grown > self._limits.memory_mb / 2
 
     def _patrol(self) -> None:
         while not self._closed.wait(TICK):
@@ -121,6 +136,9 @@ class Watch:
                 slept = max(0, waited - computed)
                 allowance.slept += slept
                 self.total.slept += slept
+                self._sleep_left -= slept
+            if self._sleep_left < 0:
+                self._stop("Your code timed out: it was sleeping, or waiting for something.")
             self._stop(allowance.complaint())
         self._stop(self.out_of_time())
         if usage.memory_mb - self.first.memory_mb > self._limits.memory_mb:

@@ -22,7 +22,7 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Job(NamedTuple):
-    """The first request to a process. Each later one is a list of `Call.packed`."""
+    """The first request to a process. Each later one lists `Call.packed`, with seconds."""
 
     program: Program
     exercises: list[str]
@@ -30,7 +30,9 @@ class Job(NamedTuple):
     output_characters: int
     mapped_mb: float  # before the program is loaded
     memory_mb: int
+    cpu_seconds: float
     total_seconds: float
+    loan: tuple[tuple[str, ...], str] | None  # a `Loan`, whose class cannot be imported there
 
 
 class TooLarge(Stopped):
@@ -54,7 +56,7 @@ def encode_reply(reply: Reply) -> bytes:
     """Text has a frame of its own, so that printing never counts against the size of a reply."""
     error = reply.error
     report = error and [error.kinds[:MOST_NOTES], error.message, error.function, error.trace]
-    return frame([reply.value, reply.actions]) + frame([reply.printed, report])
+    return frame([reply.value, reply.actions, reply.changed]) + frame([reply.printed, report])
 
 
 def ran_out_of_memory(reply: Reply) -> bool:
@@ -66,9 +68,9 @@ def read_loading(stream: IO[bytes]) -> str | Outline:
     match _parse(_read_frame(stream, _LOADING_BYTES)):
         case str(place):
             return _text(place)
-        case [dict(places), list(notes)]:
+        case [dict(places), list(notes), dict(calls)] if all(map(_is_names, calls.values())):
             places = {_text(name): _text(place) for name, place in places.items()}
-            return Outline(places, [_text(note) for note in notes[:MOST_NOTES]])
+            return Outline(places, [_text(note) for note in notes[:MOST_NOTES]], calls)
     raise Garbled
 
 
@@ -80,7 +82,9 @@ def read_reply(stream: IO[bytes], room: int, output_characters: int) -> tuple[Re
     if size > room:
         raise TooLarge
     match _parse(data):
-        case [value, list(actions)] if all(type(action) is int for action in actions):
+        case [value, list(actions), changed] if _is_names(changed) and all(
+            type(action) is int for action in actions
+        ):
             _check_plain([value, actions], DEEPEST)
         case _:
             raise Garbled
@@ -93,7 +97,11 @@ def read_reply(stream: IO[bytes], room: int, output_characters: int) -> tuple[Re
             error = Error(kinds, _text(message), _text(function, 100), _text(trace))
         case _:
             raise Garbled
-    return Reply(value, error, actions, _text(printed, output_characters)), size
+    return Reply(value, error, actions, _text(printed, output_characters), changed), size
+
+
+def _is_names(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
 def _read_frame(stream: IO[bytes], most: int) -> bytes:

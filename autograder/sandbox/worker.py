@@ -3,6 +3,7 @@
 import os
 import pickle
 import random
+import signal
 import site
 import sys
 from collections.abc import Callable
@@ -13,15 +14,19 @@ import numpy.random.bit_generator
 
 import rlenv  # noqa: F401 (loaded once, for every submission)
 from autograder.sandbox import wire
+from autograder.sandbox.loans import Loan, lend
 from autograder.sandbox.permitted import Finder
 from rlcheck.running.execute import Console, execute
 from rlcheck.running.loader import load
+from rlcheck.running.reach import exercises_called
+from rlcheck.running.timer import Timer
 
 if sys.platform == "linux":
     import resource
 
 LARGEST_FILE = 4 * 2**20
 MOST_OPEN_FILES = 32
+FUSE_MARGIN = 0.04  # CPU seconds, in which an interruption can still say where the code was
 
 
 def prepare(finder: Finder) -> None:
@@ -86,17 +91,26 @@ def serve(
     try:
         console = Console(job.output_characters)
         namespace, outline = load(job.program, job.exercises, console, job.left_out, say)
-        say([outline.places, outline.notes])
+        say([outline.places, outline.notes, exercises_called(namespace, job.exercises)])
+        if job.loan:
+            lend(Loan(*job.loan), namespace)
+        timer = Timer(job.cpu_seconds, _set_fuse)
         while True:
-            for reply in execute(namespace, next_request(), console):
+            for reply in execute(namespace, next_request(), console, timer):
                 replies.write(wire.encode_reply(reply))
+                replies.flush()  # so that the grader knows which call it was, if the next is fatal
                 if wire.ran_out_of_memory(reply):
                     break
-            replies.flush()
     except MemoryError:
         os._exit(wire.OUT_OF_MEMORY)
     finally:
         os._exit(wire.BROKEN)
+
+
+def _set_fuse(seconds: float | None) -> None:
+    """Its signal ends the process: for a loop inside C, or one that swallows every exception."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, 0 if seconds is None else seconds + FUSE_MARGIN)
 
 
 def _set_limits(job: wire.Job) -> None:

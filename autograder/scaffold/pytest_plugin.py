@@ -13,7 +13,8 @@ from autograder.grade.live_key import LiveKey
 from autograder.grade.preparation import prove
 from rlcheck.calls import Runner
 from rlcheck.errors import StaffFault
-from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite, Test
+from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE
+from rlcheck.judging.planning import Planner, collect
 
 # Sound tests hold under any seed, so editing them needs no secret.
 SEED = "for editing tests"
@@ -32,29 +33,30 @@ class GraderFile(pytest.File):
         try:
             edition = read_edition(read_assignment(self.path.parents[2], self.path.parent.name))
             key = LiveKey(edition)
-            suite = Suite(edition.manifest, key, SEED)
-            suite.collect([self.path])
+            planner = Planner(edition.manifest, key, SEED)
+            items = list(filter(planner.exercise_of, collect(planner, [self.path])))
             solution = key.runner()
         except (InputError, StaffFault) as error:
             raise self.CollectError(str(error)) from None
-        if not suite.tests:
+        if not items:
             names = ", ".join(edition.manifest.names)
             raise self.CollectError(f"No test here is named test_<exercise>__<idea>, for {names}.")
-        for test in suite.tests:
-            yield GraderTest.from_parent(self, name=test.item.name, proof=(suite, test, solution))
+        for item in items:
+            yield GraderTest.from_parent(self, name=item.name, proof=(planner, item, solution))
 
 
 class GraderTest(pytest.Item):
-    def __init__(self, *, proof: tuple[Suite, Test, Runner], **arguments: Any) -> None:
+    def __init__(self, *, proof: tuple[Planner, pytest.Item, Runner], **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._proof = proof
+        self._planner, self._item, self._solution = proof
 
     def runtest(self) -> None:
         try:
-            return prove(*self._proof)
+            plan = self._planner.plan([self._item])
+            return prove(plan, plan.tests[0], self._solution)
         except StaffFault as fault:
             problem = str(fault)
         pytest.fail(problem, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int | None, str]:
-        return self.path, self._proof[1].item.location[1], self.name
+        return self.path, self._item.location[1], self.name

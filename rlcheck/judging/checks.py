@@ -5,7 +5,6 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from rlcheck.calls import Call, Reply
@@ -13,10 +12,7 @@ from rlcheck.cases import Case
 from rlcheck.errors import StaffFault
 from rlcheck.judging.compare import TOLERANCE, first_difference
 from rlcheck.judging.display import show_difference, show_error
-from rlcheck.judging.key import Key
 from rlcheck.running.execute import plain
-
-LONGEST_PREFIX = 12
 
 View = Callable[[Any, Case], Any]
 
@@ -25,6 +21,12 @@ View = Callable[[Any, Case], Any]
 class Check(ABC):
     call: Call
     case: Case
+    # The model solution's reply. `expect` sets it, when the plan is made.
+    expected: Reply = field(default_factory=Reply, init=False)
+
+    def expect(self, reply: Reply) -> None:
+        """Raises `StaffFault` if the model's reply shows that the case is unsound."""
+        self.expected = reply
 
     @abstractmethod
     def accepts(self, reply: Reply) -> bool: ...
@@ -45,38 +47,31 @@ class Check(ABC):
     def explain(self, reply: Reply) -> str:
         return show_error(reply.error) if reply.error else self.show_values(reply)
 
-    def prefixes(self) -> Sequence["Check"]:
-        """The same case cut off after 1, 2, ... steps."""
-        return ()
-
 
 @dataclass(eq=False)
 class ValueCheck(Check):
     """The reply must equal the model solution's."""
 
-    key: Key
     view: View | None = None
     tolerance: float = TOLERANCE
     stepwise: bool = False
     labels: Sequence[str] = ()
 
-    @cached_property
-    def expected(self) -> Reply:
-        [reply] = self.key.replies([self.call])
+    def expect(self, reply: Reply) -> None:
         stated, name = self.case.expected, self.call.function
         if isinstance(stated, type):
             if not reply.error or stated.__name__ not in reply.error.kinds:
                 raise StaffFault(f"a case expects {name} to raise {stated.__name__}; it does not")
-            return reply
+            self.expected = reply
+            return
         if reply.error:
             raise StaffFault(f"the solution of {name} fails a case:\n{show_error(reply.error)}")
         seen = self._seen(reply.value)
         if "NaN" in json.dumps(seen):
             raise StaffFault(f"the solution of {name} returns NaN for a case")
-        reply = replace(reply, value=seen)
         if stated is not None and not self._equal(seen, self._seen(plain(stated))):
             raise StaffFault(f"a case expects {name} to return {stated}, but it returns {seen}")
-        return reply
+        self.expected = replace(reply, value=seen)
 
     def accepts(self, reply: Reply) -> bool:
         if self.expected.error:
@@ -117,22 +112,6 @@ class ValueCheck(Check):
             )
         return "\n".join(parts)
 
-    def prefixes(self) -> Sequence[Check]:
-        return self._prefixes if self.stepwise and not self.case.title else ()
-
-    @cached_property
-    def _prefixes(self) -> list[Check]:
-        whole = next(each for each in self.call.arguments.values() if hasattr(each, "prefix"))
-        shorter: list[Check] = []
-        for steps in range(1, min(len(whole), LONGEST_PREFIX + 1)):
-            part = whole.prefix(steps)
-            arguments = {
-                name: _swap(value, whole, part) for name, value in self.call.arguments.items()
-            }
-            call = Call(self.call.function, arguments)
-            shorter.append(replace(self, call=call, case=Case(**arguments), stepwise=False))
-        return shorter
-
     def _equal(self, expected: Any, actual: Any) -> bool:
         return first_difference(expected, actual, self.tolerance) is None
 
@@ -154,12 +133,6 @@ class Unusable:
 
     value: str = field(compare=False)
     why: str
-
-
-def _swap(value: Any, whole: Any, part: Any) -> Any:
-    if getattr(value, "env", None) is whole:  # a scripted chooser or coin
-        return replace(value, env=part)
-    return part if value is whole else value
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from rlcheck.calls import Call, Error
+from rlcheck.calls import STOPPED, TIMED_OUT, Call, Error
 from rlcheck.judging.compare import Place, first_difference
 from rlcheck.judging.pasting import as_python
 
@@ -99,5 +99,7 @@ def _brief(value: Any, digits: int = 6, depth: int = 2) -> str:
 
 
 def show_error(error: Error) -> str:
+    if error.kinds[0] in (TIMED_OUT, STOPPED):
+        return f"{error.message} It was at:\n{error.trace}" if error.trace else error.message
     headline = f"{error.kinds[0]}: {error.message}" if error.message else error.kinds[0]
     return f"{error.trace}\n{headline}".lstrip("\n")

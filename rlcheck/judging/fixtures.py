@@ -6,24 +6,24 @@ import pickle
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from rlcheck.calls import Call, Reply, Runner
+from rlcheck.calls import Call, Reply
 from rlcheck.cases import Case
 from rlcheck.errors import StaffFault
 from rlcheck.judging.checks import Check, FormCheck, ValueCheck, View, letters
 from rlcheck.judging.compare import TOLERANCE
 from rlcheck.judging.display import show_error
 from rlcheck.judging.frequencies import FrequencyCheck
-from rlcheck.judging.key import Key
 from rlcheck.manifest import Exercise, Manifest
+
+Send = Callable[[list[Call]], list[Reply]]
 
 
 class Functions:
     """`functions.name(...)` makes a call elsewhere and returns its plain data."""
 
-    def __init__(self, manifest: Manifest, send: Callable[[list[Call]], list[Reply]]) -> None:
+    def __init__(self, manifest: Manifest, send: Send) -> None:
         self._exercises = {exercise.name: exercise for exercise in manifest.exercises}
         self._send = send
-        self.replies: list[Reply] = []
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
@@ -35,7 +35,6 @@ class Functions:
             [reply] = self._send(
                 [self._call(name, dict(zip(order, arguments, strict=False)) | named)]
             )
-            self.replies.append(reply)
             if reply.error:
                 raise _builtin_class(reply.error.kinds)(show_error(reply.error))
             return reply.value
@@ -64,14 +63,12 @@ def _builtin_class(kinds: list[str]) -> type[Exception]:
 class Student(Functions):
     """The student's code. The `check` methods are about the exercise that the test is named for.
 
-    They only list cases, which are judged once the test has returned. That lets the grader send
-    them in one batch, show the smallest that fails and recognise known mistakes.
+    They run nothing: they add cases to the plan, which then judges any number of programs.
     """
 
-    def __init__(self, manifest: Manifest, exercise: Exercise, runner: Runner, key: Key) -> None:
-        super().__init__(manifest, runner.run)
+    def __init__(self, manifest: Manifest, exercise: Exercise, send: Send) -> None:
+        super().__init__(manifest, send)
         self._name = exercise.name
-        self._key = key
         self.checks: list[Check] = []
 
     def check(
@@ -91,7 +88,7 @@ class Student(Functions):
         """
         for case in cases:
             call = self._call(self._name, case.arguments)
-            self.checks.append(ValueCheck(call, case, self._key, view, tolerance, stepwise, labels))
+            self.checks.append(ValueCheck(call, case, view, tolerance, stepwise, labels))
 
     def check_frequencies(self, cases: Iterable[Case], *, draws: int = 1000) -> None:
         """Each case's `expected` maps an action, or a tuple of tied actions, to its probability."""

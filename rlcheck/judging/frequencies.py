@@ -18,13 +18,13 @@ MOST_DISTANCE = 12.0
 OTHER = "other"
 
 
-def ask(runner: Runner, calls: Sequence[Call]) -> list[Reply]:
+def ask(runner: Runner, calls: Sequence[Call], seconds: Sequence[float] = ()) -> list[Reply]:
     """`runner.run`, with the draws of each repeated call turned into a tally."""
     return [
         replace(reply, value=dict(Counter(map(_label, reply.value))))
         if call.draws and isinstance(reply.value, list)
         else reply
-        for call, reply in zip(calls, runner.run(calls), strict=True)
+        for call, reply in zip(calls, runner.run(calls, seconds), strict=False)
     ]
 
 

@@ -10,9 +10,10 @@ from rlcheck.calls import Call, Error, Reply
 from rlcheck.errors import StaffFault
 
 SOLUTION = ""  # its entry among a call's stored replies
+SECONDS = "seconds"  # the entry for the time that the solution takes
 VARIANTS = "variants"  # the entry that lists the variants whose replies are stored
 
-# The solution with these known mistakes made in it, and these other styles in place of its own.
+# The solution with these known mistakes made in it.
 Variant = frozenset[str]
 
 
@@ -31,7 +32,7 @@ class StoredKey:
         self._stored = stored  # digest of a call -> SOLUTION or a variant -> reply
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
-        return [_restore(self._entry(call)[SOLUTION]) for call in calls]
+        return [_restore(entry[SOLUTION], entry[SECONDS]) for entry in map(self._entry, calls)]
 
     def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
         entries, name = [self._entry(call) for call in calls], label(variant)
@@ -57,12 +58,12 @@ def label(variant: Variant) -> str:
 
 def store(reply: Reply) -> list[Any]:
     """Without the error's text, which would quote the solution."""
-    return [reply.value, reply.actions, reply.error.kinds if reply.error else None]
+    return [reply.value, reply.actions, reply.error.kinds if reply.error else None, reply.changed]
 
 
-def _restore(stored: list[Any]) -> Reply:
-    value, actions, kinds = stored
-    return Reply(value, Error(kinds, "") if kinds else None, actions)
+def _restore(stored: list[Any], seconds: float = 0) -> Reply:
+    value, actions, kinds, changed = stored
+    return Reply(value, Error(kinds, "") if kinds else None, actions, "", changed, seconds)
 
 
 def digest(call: Call) -> str:

@@ -6,12 +6,24 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-Status = Literal["passed", "failed", "not started"]
+Status = Literal["passed", "failed", "not started", "waiting"]
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The cause of a failure. Its text quotes nothing that the student's code said."""
+
+    kind: Literal["known", "formula", "observed"]
+    text: str
 
 
 @dataclass
 class Mark:
-    """How an exercise did on its public tests, or on its hidden ones."""
+    """How an exercise did on its public tests, or on its hidden ones.
+
+    Only the sum of the two is the exercise's score: points that depend on the model's helpers are
+    always in the hidden one.
+    """
 
     exercise: str
     hidden: bool
@@ -22,6 +34,8 @@ class Mark:
     feedback: str = ""  # plain text for a fixed-width font; it may quote the student's output
     mistake: str | None = None  # the name of the catalogued mistake that the outputs match
     misunderstanding: str | None = None  # that mistake in words: "adds up n rewards and stops"
+    diagnosis: Diagnosis | None = None
+    choice: str | None = None  # the letters that were given for a question
 
 
 def total(points: Iterable[float]) -> float:

@@ -13,6 +13,8 @@ def show_tests(mark: Mark) -> str:
     """Which tests passed, and the feedback."""
     if mark.status == "not started":
         return "Not started."
+    if mark.status == "waiting":
+        return mark.feedback
     listed = "\n".join(f"{'ok' if passed else 'FAILED':8}{title}" for title, passed in mark.tests)
     return f"{listed}\n\n{mark.feedback}".strip()
 
@@ -36,9 +38,9 @@ def show_public_marks(manifest: Manifest, marks: Sequence[Mark], written: Mappin
     for name, answer in written.items():
         status = "answered (read by staff)" if answer else "not started"
         lines.append(f"{name:{width}}   {'':11} {status}")
-    shown = {mark.exercise for mark in marks}
-    hidden = total(each.hidden_points for each in manifest.exercises if each.name in shown)
-    score, most = total(mark.score for mark in marks), total(mark.max_score for mark in marks)
+    shown = [manifest.exercise(mark.exercise) for mark in marks]
+    hidden = total(each.hidden_points for each in shown)
+    score, most = total(mark.score for mark in marks), total(each.public_points for each in shown)
     closing = f"Public tests: {show_points(score)} / {show_points(most)} points."
     if hidden and not most:
         closing = f"Hidden tests, once you hand in, are worth {show_points(hidden)}."
@@ -48,7 +50,7 @@ def show_public_marks(manifest: Manifest, marks: Sequence[Mark], written: Mappin
 
 
 def next_to_do(marks: Sequence[Mark], written: Mapping[str, str]) -> str | None:
-    """The first exercise that is failing, or else the first that is not started."""
-    failing = [mark.exercise for mark in marks if mark.status == "failed"]
-    waiting = [mark.exercise for mark in marks if mark.status == "not started"]
-    return next(iter(failing + waiting + [name for name in written if not written[name]]), None)
+    """The first exercise that is failing, or else the first that is not started or is waiting."""
+    statuses = ("failed", "not started", "waiting")
+    left = [mark.exercise for status in statuses for mark in marks if mark.status == status]
+    return next(iter(left + [name for name in written if not written[name]]), None)

@@ -6,24 +6,25 @@ import numbers
 import pickle
 import random
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
-from rlcheck.calls import Error, Reply
+from rlcheck.calls import TIMED_OUT, Error, Reply
+from rlcheck.errors import Stopped
+from rlcheck.running.timer import Interrupted, Timer
 from rlcheck.scripted import ScriptedEnv
+from rlenv import Episode, TabularEnv
 
 LONGEST_MESSAGE = 500
 LONGEST_TRACE = 2000
 MOST_FRAMES = 4
 _MUTABLE = (np.ndarray, list)
-
-
-class Interrupted(BaseException):
-    """Raised inside the student's code from outside, to end it."""
 
 
 class Console(io.TextIOBase):
@@ -50,7 +51,8 @@ class Console(io.TextIOBase):
         return kept
 
     def let_interruptions_through(self, raised: BaseException) -> None:
-        if self._interruptible and isinstance(raised, Interrupted | KeyboardInterrupt):
+        by_hand = self._interruptible and isinstance(raised, KeyboardInterrupt)
+        if by_hand or isinstance(raised, Interrupted):
             raise raised
 
     def __enter__(self) -> "Console":
@@ -78,24 +80,36 @@ def seed_global_generators() -> None:
 
 
 def execute(
-    namespace: dict[str, Any], packed_calls: Iterable[bytes], console: Console
+    namespace: dict[str, Any],
+    requests: Iterable[tuple[bytes, float | None]],
+    console: Console,
+    timer: Timer,
 ) -> Iterator[Reply]:
-    """Reply to each `Call.packed`. Unpickling gives every call its own copy of the arguments."""
+    """Reply to each `Call.packed` within its seconds, and end with the first that runs out."""
     seed_global_generators()
-    for packed in packed_calls:
-        name, arguments, draws = pickle.loads(packed)
-        reply = Reply()
+    for packed, seconds in requests:
+        name, arguments, draws = pickle.loads(packed)  # so every call has its own copy of them
+        before = {key: _contents(value) for key, value in arguments.items()}
+        work = partial(_call, namespace, name, tuple(arguments.values()), draws)
+        reply, start = Reply(), time.thread_time()
         try:
             with console:
-                reply.value = plain(_call(namespace, name, arguments, draws))
+                reply.value = timer.run(seconds, work)
+            reply.changed = [key for key in before if _contents(arguments[key]) != before[key]]
+        except Stopped as stopped:
+            where = describe_error(stopped.__cause__ or stopped, namespace)
+            reply.error = Error([TIMED_OUT], str(stopped), where.function, where.trace)
         except BaseException as raised:
             console.let_interruptions_through(raised)
             reply.error = describe_error(raised, namespace)
-        for argument in arguments:
+        reply.seconds = time.thread_time() - start
+        for argument in arguments.values():
             if isinstance(argument, ScriptedEnv):
                 reply.actions = argument.taken
         reply.printed = console.take()
         yield reply
+        if reply.stopped:
+            return
 
 
 def _call(namespace: dict[str, Any], name: str, arguments: tuple[Any, ...], draws: int) -> Any:
@@ -103,11 +117,31 @@ def _call(namespace: dict[str, Any], name: str, arguments: tuple[Any, ...], draw
         raise NameError(f"there is no function named {name}")
     function = namespace[name]
     if not draws:
-        return function(*arguments)
-    return [
+        return plain(function(*arguments))
+    # Only the last draw gets the arguments themselves, which then show whether it changes them.
+    earlier = [
         function(*[each.copy() if isinstance(each, _MUTABLE) else each for each in arguments])
-        for _ in range(draws)
+        for _ in range(draws - 1)
     ]
+    return plain([*earlier, function(*arguments)])
+
+
+def _contents(value: Any) -> Any:
+    """An argument's data, to tell whether a call changed it. Scripts and generators have none."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tobytes()
+    if isinstance(value, list | tuple):
+        return [item if type(item) in (int, float) else _contents(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _contents(item) for key, item in value.items()}
+    if isinstance(value, Episode):
+        return _contents([value.states, value.actions, value.rewards])
+    if isinstance(value, TabularEnv):
+        model = value.probabilities, value.next_states, value.rewards, value.legal, value.terminal
+        return _contents(model)
+    if isinstance(value, set):
+        return set(value)
+    return value if isinstance(value, numbers.Number | str) else None
 
 
 def plain(value: Any) -> Any:
@@ -140,7 +174,7 @@ def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
     own = [
         (frame, line)
         for frame, line in traceback.walk_tb(raised.__traceback__)
-        if frame.f_globals is namespace or _is_helper(str(frame.f_globals.get("__file__")))
+        if frame.f_globals is namespace or is_own_module(frame.f_globals)
     ]
     shown = traceback.StackSummary.extract(iter(own[-MOST_FRAMES:]))
     trace = "\n".join(
@@ -160,6 +194,7 @@ def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
     return Error(kinds, message, shown[-1].name[:100] if shown else "", trace[:LONGEST_TRACE])
 
 
-def _is_helper(filename: str) -> bool:
-    path = Path(filename)
+def is_own_module(module_globals: dict[str, Any]) -> bool:
+    """Whether it is a module that the student wrote."""
+    path = Path(str(module_globals.get("__file__")))
     return path.is_absolute() and path.parent == Path.cwd()

@@ -20,11 +20,11 @@ _CELL_LINE = re.compile(r"^(?:\d+\.py|<?ipython-input-\S+):(\d+), in ", re.MULTI
 class KernelRunner(LocalRunner):
     def __init__(self, namespace: dict[str, Any], manifest: Manifest) -> None:
         console = Console(manifest.output_characters, interruptible=True)
-        super().__init__(namespace, Outline(), console, manifest.cpu_seconds)
+        super().__init__(namespace, Outline(), console, manifest.cpu_seconds, manifest.names)
 
-    def run(self, calls: Sequence[Call]) -> list[Reply]:
+    def run(self, calls: Sequence[Call], seconds: Sequence[float] = ()) -> list[Reply]:
         with own_random_state():
-            replies = super().run(calls)
+            replies = super().run(calls, seconds)
         for error in (reply.error for reply in replies if reply.error):
             error.trace = _CELL_LINE.sub(r"line \1 of its cell, in ", error.trace)
         return replies

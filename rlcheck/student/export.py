@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rlcheck.judging.marks import Mark, show_points
-from rlcheck.judging.suite import Suite
+from rlcheck.judging.plan import Plan
 from rlcheck.running.kernel import KernelRunner, own_random_state
 from rlcheck.student.libraries import missing_imports
 from rlcheck.student.public import Progress, load_work, run_public_tests
@@ -21,16 +21,16 @@ from rlcheck.student.work import Work, read_work
 
 
 def export_notebook(
-    suite: Suite, notebook: Path, archive: Path, namespace: dict[str, Any]
+    plan: Plan, notebook: Path, archive: Path, namespace: dict[str, Any]
 ) -> list[str]:
     """Returns the warnings. Raises ValueError, with words for the student, if it cannot."""
     if archive.suffix.lower() != ".zip":
         raise ValueError(f"The name {archive.name} must end in .zip.")
-    manifest = suite.manifest
+    manifest = plan.manifest
     work = read_work(notebook.parent, notebook.name, manifest)
     with own_random_state(), _helpers_read_again(work):
-        saved = run_public_tests(suite, load_work(work, manifest))
-    running = run_public_tests(suite, KernelRunner(namespace, manifest))
+        saved = run_public_tests(plan, load_work(work, manifest))
+    running = run_public_tests(plan, KernelRunner(namespace, manifest))
 
     found = list(_score_differences(saved, running))
     if changed := _changed_functions(work, manifest.names, namespace):

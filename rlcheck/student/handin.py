@@ -9,18 +9,18 @@ from rlcheck.manifest import Manifest
 from rlcheck.reading.sources import definitions, release_of
 from rlcheck.student.backups import back_up
 from rlcheck.student.libraries import missing_imports
-from rlcheck.student.public import load_work, public_suite, run_public_tests
+from rlcheck.student.public import load_work, public_plan, run_public_tests
 from rlcheck.student.release import answer_files
 from rlcheck.student.work import Work, read_work, saved_work
 
 
 def check_before_handing_in(folder: Path) -> tuple[str, bool]:
     """The report, and whether all is done. Raises ValueError with words for the student."""
-    suite = public_suite(folder)
-    manifest = suite.manifest
+    plan = public_plan(folder)
+    manifest = plan.manifest
     work = saved_work(folder, manifest)
     lost = back_up(folder, manifest, work)
-    progress = run_public_tests(suite, load_work(work, manifest))
+    progress = run_public_tests(plan, load_work(work, manifest))
 
     statuses = {mark.exercise: mark.status for mark in progress.marks}
     statuses |= {name: "not started" for name, text in progress.written.items() if not text}

@@ -4,13 +4,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rlcheck.judging.marking import Marking
+from rlcheck.judging.credit import earned_weight, mark_of, public_mark
 from rlcheck.judging.marks import Mark
-from rlcheck.judging.suite import HIDDEN_FILE, PUBLIC_FILE, Suite
+from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE, Plan
+from rlcheck.judging.planning import make_plan
 from rlcheck.judging.summary import show_tests
+from rlcheck.judging.verdicts import Examiner
 from rlcheck.judging.written import written_answers
+from rlcheck.marking import with_feedback
 from rlcheck.running.kernel import KernelRunner
-from rlcheck.student.public import public_suite
+from rlcheck.student.public import public_plan
 from rlcheck.student.release import FOLDER, read_key, read_manifest
 
 # Only in an Otter autograder. Otter always replaces a submission's tests/, and no other folder.
@@ -28,31 +31,40 @@ class Question:
     def __init__(self, name: str, with_hidden: bool = False) -> None:
         self._name = name
         self._with_hidden = with_hidden
-        self._marks: dict[bool, Mark] = {}
+        self._marks: dict[bool, tuple[int, Mark]] = {}  # public or hidden -> weight earned, mark
 
     def require(self, env: dict[str, Any], passes: int, hidden: bool = False) -> None:
-        """At least this many of its tests must pass."""
+        """Tests of at least this much weight must pass."""
         if not self._marks:
-            suite = self._suite()
-            marking = Marking(suite, KernelRunner(env, suite.manifest))
+            plan = self._plan()
+            runner = KernelRunner(env, plan.manifest)
+            examiner, verdicts = Examiner(plan, runner), []
             for each in (False, True) if self._with_hidden else (False,):
-                [self._marks[each]] = marking.marks(hidden=each, only=[self._name])
-        mark = self._marks[hidden]
-        passed = sum(passed for _, passed in mark.tests)
+                verdicts.append(
+                    verdict := examiner.verdict(plan.manifest.exercise(self._name), each)
+                )
+                mark = mark_of(verdict) if each else public_mark(verdict)
+                self._marks[each] = (
+                    earned_weight(verdict),
+                    with_feedback(mark, verdicts, plan, runner),
+                )
+        passed, mark = self._marks[hidden]
         if passed < passes:
             raise NotYet(f"\n{show_tests(mark)}" if passes == passed + 1 else "see above")
 
     def require_text(self, env: dict[str, Any]) -> None:
-        manifest = self._suite().manifest
+        manifest = self._plan().manifest
         if not written_answers(manifest, KernelRunner(env, manifest))[self._name]:
             raise NotYet("Not started.")
 
-    def _suite(self) -> Suite:
-        return _whole_suite(FOLDER / STAFF_FOLDER) if self._with_hidden else public_suite(FOLDER)
+    def _plan(self) -> Plan:
+        return _whole_plan(FOLDER / STAFF_FOLDER) if self._with_hidden else public_plan(FOLDER)
 
 
 @cache
-def _whole_suite(folder: Path) -> Suite:
-    suite = Suite(read_manifest(folder), read_key(folder), (folder / SEED_FILE).read_text("utf-8"))
-    suite.collect([folder / PUBLIC_FILE, folder / HIDDEN_FILE])
-    return suite
+def _whole_plan(folder: Path) -> Plan:
+    files, seed = (
+        [folder / PUBLIC_FILE, folder / HIDDEN_FILE],
+        (folder / SEED_FILE).read_text("utf-8"),
+    )
+    return make_plan(read_manifest(folder), read_key(folder), files, seed)

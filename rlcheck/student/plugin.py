@@ -7,8 +7,10 @@ import pytest
 
 from rlcheck.errors import StaffFault
 from rlcheck.judging.marks import Mark
-from rlcheck.judging.suite import PUBLIC_FILE, Suite
+from rlcheck.judging.plan import PUBLIC_FILE, Plan
+from rlcheck.judging.planning import Planner
 from rlcheck.judging.summary import NOT_YOUR_FAULT
+from rlcheck.manifest import Manifest
 from rlcheck.student.backups import back_up
 from rlcheck.student.libraries import missing_imports
 from rlcheck.student.public import load_work, run_public_tests
@@ -17,14 +19,17 @@ from rlcheck.student.work import saved_work
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    suite = Suite(read_manifest(FOLDER), read_key(FOLDER))
-    config.pluginmanager.register(suite)
-    config.pluginmanager.register(PublicTests(suite))
+    manifest = read_manifest(FOLDER)
+    planner = Planner(manifest, read_key(FOLDER))
+    config.pluginmanager.register(planner)
+    config.pluginmanager.register(PublicTests(manifest, planner))
 
 
 class PublicTests:
-    def __init__(self, suite: Suite) -> None:
-        self._suite = suite
+    def __init__(self, manifest: Manifest, planner: Planner) -> None:
+        self._manifest = manifest
+        self._planner = planner
+        self._exercises: dict[pytest.Item, str] = {}  # of every public test
         self._report = ""
 
     @pytest.hookimpl(wrapper=True)
@@ -34,7 +39,9 @@ class PublicTests:
         """Points are for whole exercises, so keep every test, however few were asked for."""
         report = yield
         if collector.path.name == PUBLIC_FILE:
-            self._suite.add(each for each in report.result if isinstance(each, pytest.Function))
+            for item in report.result:
+                if isinstance(item, pytest.Item) and (each := self._planner.exercise_of(item)):
+                    self._exercises[item] = each.name
         return report
 
     @pytest.hookimpl(trylast=True)
@@ -43,30 +50,38 @@ class PublicTests:
     ) -> None:
         """`-k sarsa` means that exercise, and not n_step_sarsa as well."""
         keyword = config.option.keyword
-        exact = keyword in self._suite.manifest.names
-        wanted = [t.item for t in self._suite.tests if not exact or t.exercise.name == keyword]
+        exact = keyword in self._manifest.names
+        wanted = [item for item, name in self._exercises.items() if not exact or name == keyword]
         items[:] = [item for item in items if item in wanted or item.path.name != PUBLIC_FILE]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
-        option, manifest = session.config.option, self._suite.manifest
-        chosen = [test for test in self._suite.tests if test.item in session.items]
+        option, manifest = session.config.option, self._manifest
+        chosen = {item.nodeid: item for item in session.items if item in self._exercises}
         if option.collectonly or session.testsfailed:
             return None
         if not chosen and option.keyword not in manifest.names:
             return None
-        everything = len(chosen) == len(self._suite.tests)
-        only = None if everything else {option.keyword, *(test.exercise.name for test in chosen)}
+        everything = len(chosen) == len(self._exercises)
+        only = (
+            None if everything else {option.keyword, *(self._exercises[i] for i in chosen.values())}
+        )
         try:
-            marks = self._mark(only, debugging=option.capture == "no")
+            plan = self._planner.plan(self._exercises)
+            marks = self._mark(plan, only, debugging=option.capture == "no")
         except StaffFault as fault:
             pytest.exit(f"{NOT_YOUR_FAULT} {fault}", 3)
 
         for mark in marks:
-            tests = [test for test in self._suite.tests if test.exercise.name == mark.exercise]
-            for test, (_, passed) in zip(tests, mark.tests, strict=True):
-                if test in chosen:
-                    _announce(test.item, None if passed else mark.feedback or "Not started.")
+            tests = plan.tests_of(manifest.exercise(mark.exercise), hidden=False)
+            # A changed argument is listed after the tests. To pytest, it fails the first of them.
+            meddled = len(mark.tests) > len(tests)
+            for test, (_, passed) in zip(tests, mark.tests, strict=False):
+                if item := chosen.get(test.name):
+                    _announce(
+                        item, None if passed and not meddled else mark.feedback or "Not started."
+                    )
+                    meddled = False
         own = [item for item in session.items if item.path.name != PUBLIC_FILE]
         for item in own:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
@@ -74,8 +89,8 @@ class PublicTests:
             option.tbstyle = "no"  # the summary says it better
         return True
 
-    def _mark(self, only: set[str] | None, debugging: bool) -> list[Mark]:
-        manifest = self._suite.manifest
+    def _mark(self, plan: Plan, only: set[str] | None, debugging: bool) -> list[Mark]:
+        manifest = self._manifest
         try:
             work = saved_work(FOLDER, manifest)
         except ValueError as error:
@@ -83,7 +98,7 @@ class PublicTests:
         work.notes.extend(back_up(FOLDER, manifest, work))
         work.notes.extend(missing_imports(FOLDER, work, manifest)[0])
         runner = load_work(work, manifest, debugging)
-        progress = run_public_tests(self._suite, runner, only)
+        progress = run_public_tests(plan, runner, only)
         parts = [f"Tested the saved {work.name}.", progress.show()]
         if name := progress.next:
             place = runner.outline().places.get(name, work.name)
@@ -98,7 +113,7 @@ class PublicTests:
     @pytest.hookimpl(tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._report:
-            manifest = self._suite.manifest
+            manifest = self._manifest
             terminalreporter.section(f"{manifest.assignment}, release {manifest.version}")
             # One line at a time: pytest escapes all of a text that the console cannot show.
             for line in [*self._report.splitlines(), ""]:

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from rlcheck.calls import Runner
 from rlcheck.judging.display import clean, wrap
-from rlcheck.judging.marking import Marking
 from rlcheck.judging.marks import Mark
-from rlcheck.judging.suite import PUBLIC_FILE, Suite
+from rlcheck.judging.plan import PUBLIC_FILE, Plan
+from rlcheck.judging.planning import make_plan
 from rlcheck.judging.summary import next_to_do, show_public_marks
+from rlcheck.judging.verdicts import Examiner
 from rlcheck.judging.written import written_answers
 from rlcheck.manifest import Manifest
+from rlcheck.marking import public_marks, public_verdicts
 from rlcheck.running.execute import Console
 from rlcheck.running.local import LocalRunner
 from rlcheck.student.release import read_key, read_manifest
@@ -36,18 +38,16 @@ class Progress:
 
 
 @cache
-def public_suite(folder: Path) -> Suite:
+def public_plan(folder: Path) -> Plan:
     """Outside a pytest run."""
-    suite = Suite(read_manifest(folder), read_key(folder))
-    suite.collect([folder / PUBLIC_FILE])
-    return suite
+    return make_plan(read_manifest(folder), read_key(folder), [folder / PUBLIC_FILE])
 
 
-def run_public_tests(suite: Suite, runner: Runner, only: Collection[str] | None = None) -> Progress:
-    marks = Marking(suite, runner).marks(hidden=False, only=only)
-    answers = written_answers(suite.manifest, runner)
+def run_public_tests(plan: Plan, runner: Runner, only: Collection[str] | None = None) -> Progress:
+    marks = public_marks(public_verdicts(plan, Examiner(plan, runner), only), plan, runner)
+    answers = written_answers(plan.manifest, runner)
     written = {name: text for name, text in answers.items() if only is None or name in only}
-    return Progress(suite.manifest, marks, written, list(runner.outline().notes))
+    return Progress(plan.manifest, marks, written, list(runner.outline().notes))
 
 
 def load_work(work: Work, manifest: Manifest, debugging: bool = False) -> LocalRunner:

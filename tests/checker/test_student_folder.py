@@ -110,11 +110,9 @@ def test_one_test_of_an_exercise_does_not_earn_all_its_points(run, n_step_answer
     assert "Public tests: 0.6 / 2.4 points" in done.stdout
 
 
-def test_an_endless_loop_costs_only_its_exercise(run, folder, n_step_answer):
-    settings = folder / "rlcheck" / "assignment.json"
-    settings.write_text(settings.read_text().replace('"cpu_seconds": 10', '"cpu_seconds": 1'))
+def test_an_endless_loop_costs_only_its_exercise(run, n_step_answer):
     done = run(code=n_step_answer("def rms_error(V, v, terminal):\n    while True: pass"))
-    assert "rms_error was stopped" in done.stdout
+    assert "timed out" in done.stdout
     assert "in rms_error\n      while True: pass" in done.stdout
     assert "Public tests: 4.2 / 5.1 points" in done.stdout
 

@@ -36,7 +36,7 @@ def edition_of(course):
 def test_a_mistake_names_the_file_the_key_and_the_fix(n_step_course, path, old, new, message):
     n_step_course.edit(path, old, new)
     with pytest.raises(InputError, match=message) as raised:
-        edition_of(n_step_course)
+        _ = edition_of(n_step_course).styles
     assert str(n_step_course.root / path) in str(raised.value)
 
 

@@ -25,7 +25,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readmes_failure_is_real(n_step_grader):
-    wrong = n_step_grader.edition.varied(["n_step_td.skips-the-tail"]).text()
+    wrong = n_step_grader.edition.with_mistakes(["n_step_td.skips-the-tail"]).text()
     marks = n_step_grader.grade({"n_step.py": wrong.encode()}).marks
     feedback = next(mark.feedback for mark in marks if mark.status == "failed")
     [quoted] = re.findall(r"(?s)```text\n(.*?)```", PAGES[0].read_text(encoding="utf-8"))

@@ -28,8 +28,7 @@ def test_it_costs_its_own_exercise_and_no_other(grader, n_step_answer, name):
     way = WAYS[name]
     body = textwrap.indent(way["code"], "    ")
     code = n_step_answer() + f"def rms_error(V, true_values, terminal):\n{body}\n"
-    runs_out = any(word in way["says"] for word in ("timed out", "sleeping"))
-    limits = Limits(cpu_seconds=0.3) if runs_out else None
+    limits = Limits(cpu_seconds=1) if way.get("endless") else None
     result = grader.grade_program(Program((Source("n_step.py", code),)), limits=limits)
     public, hidden = (mark for mark in result.marks if mark.exercise == "rms_error")
     assert (result.score, public.score, hidden.score) == (17, 0, 0)

@@ -2,16 +2,9 @@ import json
 
 import pytest
 
-from autograder.build.stored_key import record_key
 from autograder.grade.grader import Grader, fingerprint
 from autograder.report.results_json import from_gradescope, to_gradescope
 from autograder.report.terminal import printable
-from rlcheck.judging.key import StoredKey
-from rlcheck.judging.marking import Marking
-from rlcheck.judging.suite import Suite
-from rlcheck.reading.program import Program, Source
-from rlcheck.running.execute import Console
-from rlcheck.running.local import LocalRunner
 
 PUBLIC = "assignments/04-n-step/test_public.py"
 HIDDEN = "assignments/04-n-step/test_hidden.py"
@@ -49,7 +42,6 @@ def test_the_solution_earns_everything_with_30_percent_public(grade):
         wrapped("n_step_td", "tuple(map(float, _solved(*args)))"),
         wrapped("rms_error", "np.array(_solved(*args))"),
         wrapped("rms_error", "np.set_printoptions(precision=1) or _solved(*args)"),
-        wrapped("rms_error", "[_solved(*args), args[0].fill(7), args[1].fill(9)][0]"),
         wrapped("rms_error", "print('x' * 1_000_000) or _solved(*args)"),
         "def which_n_wins():\n    return ' (b) '",
     ],
@@ -98,7 +90,7 @@ def test_a_helpers_mistake_is_named_and_charged_once(n_step_grader, n_step_answe
         assert "adds up n rewards and stops there" in mark.feedback
 
     twice = n_step_grader.grade({"n_step.py": code.replace("alpha *", "(1 - alpha) *").encode()})
-    assert marks_of(twice, "n_step_td")[0].mistake == "n_step_td.alpha-swapped"
+    assert marks_of(twice, "n_step_td")[1].mistake == "n_step_td.alpha-swapped"
 
 
 def test_an_unknown_mistake_gets_no_guess_and_the_first_table_that_differs(grade):
@@ -238,39 +230,10 @@ def test_the_fingerprint_follows_whatever_can_change_a_score(n_step_course, path
     assert (fingerprint(n_step_course.open(), "04-n-step") != before) == regrades
 
 
-def test_a_helpers_mistake_is_charged_once_to_a_style_that_the_solution_lacks(shared_course):
-    """The model forward view never calls lambda_return. Most students' does."""
-    with Grader(shared_course.open(), "05-td-lambda") as grader:
-        edition = grader.edition
-        mistake = next(m.name for m in edition.manifest.mistakes if m.exercise == "lambda_weights")
-        code = edition.varied([mistake, "forward_td_lambda__frozen_copy"]).text()
-        result = grader.grade({"td_lambda.py": code.encode()})
-    assert lost_in(result) == {"lambda_weights"}
-    assert "Right, given your lambda_weights" in marks_of(result, "forward_td_lambda")[0].feedback
-
-    stored = Suite(edition.manifest, StoredKey(record_key(edition)))
-    stored.collect([edition.assignment.folder / "test_public.py"])
-    program = Program((Source("td_lambda.py", code),))
-    runner = LocalRunner.loading(program, edition.manifest.names, Console(0), 10)
-    assert Marking(stored, runner).marks(hidden=False) == [m for m in result.marks if not m.hidden]
-
-
-def test_a_function_that_is_stopped_points_to_its_failing_helper(grade):
-    result = grade("""
-        def n_step_return(V, episode, t, n, gamma):
-            return 0.123
-
-        def n_step_td(V, episode, n, alpha, gamma):
-            __import__("os")._exit(0)
-    """)
-    stopped, _ = marks_of(result, "n_step_td")
-    assert stopped.feedback.endswith("If this calls n_step_return, get that right first.")
-
-
 def test_public_tests_that_the_hidden_file_imports_stay_public(n_step_course, n_step_grader):
     n_step_course.write(HIDDEN, f"from test_public import *\n{n_step_course.read(HIDDEN)}")
     with Grader(n_step_course.open(), "04-n-step") as grader:
-        assert len(grader.suite.tests) == len(n_step_grader.suite.tests)
+        assert len(grader.plan.tests) == len(n_step_grader.plan.tests)
 
 
 def test_latex_in_a_written_answer_reads_as_it_was_typed(grade):

@@ -109,7 +109,8 @@ def test_checks_give_the_graders_feedback_and_export_sees_unsaved_work(folder, n
     assert marks[0].mistake == "n_step_return.no-bootstrap"
     for mark in marks[0], marks[2]:
         here = shown(outputs, f'check("{mark.exercise}")')
-        assert f"{mark.score:g} / {mark.max_score:g} {mark.status}" in here
+        points = f"{mark.score:g} / {mark.max_score:g}" if mark.max_score else ""
+        assert f"{points} {mark.status}" in here
         assert " ".join(mark.feedback.partition("\nSee ")[0].split()) in here
     crash = 'check("rms_error")'
     assert "line 3 of its cell, in rms_error return V[99] IndexError" in shown(outputs, crash)

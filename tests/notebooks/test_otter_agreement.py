@@ -10,15 +10,15 @@ from otter.check.logs import Log
 
 from autograder.build.handout import student_handout
 from autograder.build.notebook import notebook
-from autograder.build.otter_zip import MOST_MISTAKES
 from autograder.build.output import write_files
 from autograder.build.release import build_release
 from autograder.course.course import open_course
 from autograder.grade.grader import Grader
-from rlcheck.judging.marking import Marking
+from rlcheck.judging.credit import mark_of
 from rlcheck.judging.marks import total
+from rlcheck.judging.verdicts import Examiner
 from rlcheck.running.kernel import KernelRunner
-from rlcheck.student.otter_tests import STAFF_FOLDER, _whole_suite
+from rlcheck.student.otter_tests import STAFF_FOLDER, _whole_plan
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # mistakes divide by zero
 NAMES = os.environ.get("OTTER_ASSIGNMENTS", "04-n-step").split()
@@ -37,15 +37,12 @@ def built(request, tmp_path_factory):
         yield grader, out
 
 
-def with_mistakes(edition, mistakes, most):
-    """As many as fit, when a function and its helpers may hold `most`: so much is stored."""
-    chains = [{each.name, *each.uses} for each in edition.manifest.exercises]
-    bodies = {}
-    for mistake in mistakes:
-        more = {mistake.known.exercise: mistake.body} | bodies
-        if all(len(chain & more.keys()) <= most for chain in chains):
-            bodies = more
-    return edition.solution.with_bodies(bodies)
+def with_mistakes(edition, mistakes):
+    """In exercises that no other builds on: Otter has no model to stand in for a helper."""
+    helpers = {name for each in edition.manifest.exercises for name in each.uses}
+    return edition.with_mistakes(
+        {m.known.name for m in mistakes if m.known.exercise not in helpers}
+    )
 
 
 def scores(marks, hidden):
@@ -66,7 +63,7 @@ def test_otter_check_and_otter_run_give_our_scores(built, open_folder, tmp_path,
     if answers == "right":
         folder.solve(file)
     elif answers == "partly right":
-        solution = with_mistakes(edition, edition.mistakes, most=1)
+        solution = with_mistakes(edition, edition.mistakes)
         file.write_bytes(notebook(edition, solution, student_handout(edition)))
     ours = grader.grade({file.name: file.read_bytes()})
     assert {0: "stub", ours.max_score: "right"}.get(ours.score, "partly right") == answers
@@ -90,13 +87,14 @@ def test_stored_outputs_mark_known_mistakes_as_the_grader_does(built, tmp_path):
     """Each mistake alone, and then several at once. Without a kernel, which is slow."""
     grader, release = built
     zipfile.ZipFile(release / "otter.zip").extractall(tmp_path)
-    suite, edition = _whole_suite(tmp_path / STAFF_FOLDER), grader.edition
+    plan, edition = _whole_plan(tmp_path / STAFF_FOLDER), grader.edition
     mistakes = edition.mistakes
     for made in [*([each] for each in mistakes), *(mistakes[start::5] for start in range(5))]:
-        solution = with_mistakes(edition, made, MOST_MISTAKES)
-        marking = Marking(suite, KernelRunner(solution.load(), suite.manifest))
-        stored = marking.marks(hidden=False) + marking.marks(hidden=True)
-        live = grader.grade({f"{suite.manifest.module}.py": solution.text().encode()}).marks
+        solution = with_mistakes(edition, made)
+        examiner = Examiner(plan, KernelRunner(solution.load(), plan.manifest))
+        tested = [each for each in plan.manifest.exercises if each.kind != "written"]
+        stored = [mark_of(examiner.verdict(e, hidden)) for e in tested for hidden in (False, True)]
+        live = grader.grade({f"{plan.manifest.module}.py": solution.text().encode()}).marks
         assert scores(stored, True) == scores(live, True), [each.known.name for each in made]
 
 

@@ -11,13 +11,14 @@ from rlcheck.calls import Call
 from rlcheck.reading.program import Program, Source
 from rlcheck.running.execute import Console, execute, plain
 from rlcheck.running.loader import load
+from rlcheck.running.timer import Timer
 
 
 def run(*texts, call=None, prefix=""):
     program = Program(tuple(Source(f"{prefix}cell {i}", text) for i, text in enumerate(texts, 1)))
     console = Console(100)
     namespace, outline = load(program, ["f"], console)
-    [reply] = execute(namespace, [(call or Call("f", {})).packed], console)
+    [reply] = execute(namespace, [((call or Call("f", {})).packed, None)], console, Timer())
     return reply, outline
 
 

@@ -3,6 +3,7 @@
 import math
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from rlcheck.calls import Call
-from rlcheck.errors import StaffFault, Stopped
+from rlcheck.errors import StaffFault
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -27,15 +28,15 @@ def with_body(code):
 
 def check_stopped(bench, name):
     way = WAYS["stopped"][name]
-    seconds = 0.1 if way["says"] in ("timed out", "sleeping") else 10
+    seconds = 0.1 if way.get("endless") else 10
     program = with_body(way["code"])
     with bench.runner(program, cpu_seconds=seconds, memory_mb=50, reply_kb=100) as runner:
         pid = bench.call(runner, "g").value
-        with pytest.raises(Stopped) as stop:
-            bench.call(runner, "f")
-        assert way["says"] in str(stop.value)
+        reply = bench.call(runner, "f")
+        assert reply.stopped
+        assert way["says"] in reply.error.message
+        assert bench.call(runner, "g", fresh=True).value not in (None, pid)
         assert not psutil.pid_exists(pid)
-        assert bench.call(runner, "g").value not in (None, pid)
 
 
 @pytest.mark.parametrize("name", WAYS["stopped"])
@@ -154,15 +155,13 @@ def test_an_exercise_has_one_allowance_across_processes(best):
     with best.runner(text, cpu_seconds=0.4) as runner:
         assert best.call(runner, "f").error is None
         assert best.call(runner, "g").error is None
-        with pytest.raises(Stopped, match="timed out"):
-            best.call(runner, "f", fresh=True)
+        assert "timed out" in best.call(runner, "f", fresh=True).error.message
 
 
 def test_a_submission_has_an_overall_limit(best):
     with best.runner("def f():\n while True: pass\ndef g(): pass", total_seconds=0.2) as runner:
         for name in "fg":
-            with pytest.raises(Stopped, match=r"whole submission|wall clock"):
-                best.call(runner, name)
+            assert "whole submission" in best.call(runner, name).error.message
 
 
 def test_fresh_reloads_the_program(best):
@@ -230,3 +229,36 @@ def test_a_regrade_draws_the_same_numbers(bench_of, confined):
 def test_arguments_that_cannot_be_rebuilt_are_a_staff_fault(best):
     with best.runner("def f(x): pass") as runner, pytest.raises(StaffFault, match="arguments"):
         best.call(runner, "f", x=pytest.approx)
+
+
+@pytest.mark.parametrize("name", [name for name in WAYS["stopped"] if "endless" in name])
+def test_a_call_has_its_own_time_and_the_replies_before_it_are_kept(each_kind, name):
+    with each_kind.runner(with_body(WAYS["stopped"][name]["code"]), cpu_seconds=60) as runner:
+        replies = runner.run([Call(name, {}) for name in "gfg"], [5, 0.05, 5])
+        assert [reply.error and reply.error.kinds for reply in replies] == [None, ["TimedOut"]]
+        assert each_kind.call(runner, "g", fresh=True).error is None
+
+
+def test_a_slow_import_is_not_charged_to_the_case(best):
+    slow = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
+    with best.runner("def f(): __import__('sl' + 'ow')", helpers={"slow.py": slow}) as runner:
+        assert runner.run([Call("f", {})], [0.2])[0].error is None
+
+
+def test_a_process_that_is_killed_from_outside_is_run_again_once(each_kind):
+    def kill(pid):
+        process = psutil.Process(pid)
+        process.kill()
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.001)
+
+    with each_kind.runner(FINE) as runner:
+        kill(each_kind.call(runner, "g").value)
+        kill(each_kind.call(runner, "g").value)
+        with pytest.raises(StaffFault, match="from outside"):
+            each_kind.call(runner, "g")
+
+
+def test_closing_the_pipe_is_not_taken_for_a_kill_from_outside(confined):
+    with confined.runner(with_body("import time; os.closerange(3, 32); time.sleep(9)")) as runner:
+        assert all("closed the pipe" in confined.call(runner, "f").error.message for _ in range(3))

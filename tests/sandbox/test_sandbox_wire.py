@@ -41,7 +41,7 @@ any_frame = st.one_of(
     st.binary().map(framed),
     st.lists(st.sampled_from(pieces)).map(b"".join).map(framed),
     any_json.map(wire.frame),
-    st.tuples(any_json, st.lists(st.integers(), max_size=2)).map(wire.frame),
+    st.tuples(any_json, st.lists(st.integers(), max_size=2), st.lists(any_json)).map(wire.frame),
     st.tuples(any_text, st.none() | st.lists(any_json, min_size=4, max_size=4)).map(wire.frame),
 )
 
@@ -72,7 +72,7 @@ def test_any_bytes_give_an_outline_or_a_clean_error(data):
 @quick
 @given(nested(st.integers(-(2**63), 2**63 - 1) | st.text(), st.text()))
 def test_plain_data_survives(value):
-    reply = Reply(value, Error(["KeyError"], "γ", "f", "work.py:1"), [0, 2], "😀")
+    reply = Reply(value, Error(["KeyError"], "γ", "f", "work.py:1"), [0, 2], "😀", ["Q"])
     assert repr(read(wire.encode_reply(reply))) == repr(reply)
 
 
@@ -83,7 +83,7 @@ def test_plain_data_survives(value):
 )
 def test_values_that_would_break_the_grader_are_refused(value):
     with pytest.raises(Stopped):
-        read(framed(b"[%s,[]]" % value) + NO_TEXT)
+        read(framed(b"[%s,[],[]]" % value) + NO_TEXT)
 
 
 def test_a_forged_length_is_refused_unread():
@@ -97,7 +97,7 @@ def test_a_forged_length_is_refused_unread():
     st.sampled_from([100, 300, 1000, 3000, 10_000, 30_000]),
 )
 def test_decoding_takes_bounded_memory(item, count):
-    data = framed(b"[[%s],[]]" % b",".join([item] * count)) + NO_TEXT
+    data = framed(b"[[%s],[],[]]" % b",".join([item] * count)) + NO_TEXT
     tracemalloc.start()
     try:
         assert len(read(data).value) == count

@@ -1,0 +1,1 @@
+"""Finds the cause of a failure, and tells the student. Nothing here can change a score."""

@@ -1,0 +1,34 @@
+"""An assignment's tests as plain records: each case, with what it is expected to give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rlcheck.judging.checks import Check
+from rlcheck.judging.fixtures import Send
+from rlcheck.judging.key import Key
+from rlcheck.manifest import Exercise, Manifest
+
+PUBLIC_FILE, HIDDEN_FILE = "test_public.py", "test_hidden.py"
+
+
+@dataclass(eq=False)
+class Test:
+    name: str  # as pytest has it: "test_public.py::test_sarsa__cut_off"
+    exercise: Exercise
+    hidden: bool
+    title: str
+    weight: int
+    checks: list[Check]
+    # A test that calls the student's code itself cannot be planned ahead. This runs it on one
+    # program, and gives its checks and the assertion that failed, if one did.
+    run_live: Callable[[Send], tuple[list[Check], str | None]] | None = None
+
+
+@dataclass
+class Plan:
+    manifest: Manifest
+    key: Key
+    tests: list[Test]
+
+    def tests_of(self, exercise: Exercise, hidden: bool) -> list[Test]:
+        return [test for test in self.tests if test.exercise is exercise and test.hidden == hidden]
