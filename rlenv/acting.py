@@ -1,13 +1,14 @@
 """Acting under given probabilities, and recording what happens."""
 
+import random
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from rlenv.aliases import Chooser, Seed, Step, Table
-from rlenv.arguments import policy_for, whole_number
+from rlenv.arguments import distributions, policy_for, whole_number
 from rlenv.envs.bridge import as_env
 from rlenv.envs.tabular import thresholds
 from rlenv.episode import Episode
@@ -68,6 +69,31 @@ def follow(env: Recorder, policy: Table, rng: "np.random.Generator") -> Chooser:
         raise TypeError("follow needs the Recorder that the learner plays on: rlenv.Recorder(env)")
     draw = _sampler(policy, rng)
     return lambda q: draw(env.states[-1])
+
+
+def rank_chooser(chances: Sequence[float], seed: int) -> Chooser:
+    """A chooser that takes the action of each rank with these chances, from worst to best.
+
+    Actions whose values tie are equally likely.
+    """
+    limits = thresholds(distributions("chances", chances).tolist())
+    uniform = random.Random(whole_number("seed", seed, least=0)).random
+
+    def choose_action(q: Table) -> int:
+        if len(q) != len(chances):
+            raise ValueError(f"this chooser needs the values of {len(chances)} actions, not {q}")
+        return draw_by_rank(np.asarray(q).tolist(), limits, uniform)
+
+    return choose_action
+
+
+def draw_by_rank(values: list[float], limits: list[float], uniform: Callable[[], float]) -> int:
+    """`limits` are the thresholds between the ranks, from worst to best."""
+    value = sorted(values)[bisect_right(limits, uniform())]
+    if values.count(value) == 1:
+        return values.index(value)
+    tied = [action for action, each in enumerate(values) if each == value]
+    return tied[int(uniform() * len(tied))]
 
 
 def record_episodes(env: Any, count: int, pi: Any = None, rng: Seed = None) -> list[Episode]:

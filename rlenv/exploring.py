@@ -1,7 +1,6 @@
 """Runs a student's control learner in an experiment, acting on their ε-greedy probabilities."""
 
 import random
-from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlenv import Env, Run, Table, train
+from rlenv.acting import draw_by_rank
 from rlenv.envs.tabular import thresholds
 from rlenv.experiments import Lab, NotDrawn
 
@@ -41,12 +41,7 @@ def explore(
 
     def play(env: Env, table: Table, epsilon: float, **others: Any) -> Any:
         def choose_action(q: Any) -> int:
-            values: list[float] = np.asarray(q).tolist()
-            value = sorted(values)[bisect_right(limits(len(values), epsilon), uniform())]
-            if values.count(value) == 1:
-                return values.index(value)
-            tied = [action for action, each in enumerate(values) if each == value]
-            return tied[int(uniform() * len(tied))]
+            return draw_by_rank(np.asarray(q).tolist(), limits(len(q), epsilon), uniform)
 
         return learn(env, table, choose_action, *others.values())
 

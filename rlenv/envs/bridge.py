@@ -25,6 +25,8 @@ def from_gymnasium(env: Any) -> TabularEnv:
     inner = getattr(env, "unwrapped", env)
     if not hasattr(inner, "P") or not hasattr(inner, "initial_state_distrib"):
         raise ValueError(f"{env} has no transition table (P and initial_state_distrib)")
+    if getattr(inner, "fickle_passenger", False):
+        raise ValueError("Taxi's table leaves out its fickle passenger, so it cannot be copied")
     rows = _rows(inner.P)
     sources, targets, ends = rows[:, 0].astype(int), rows[:, 3].astype(int), rows[:, 5] > 0
     table = TabularEnv.from_transitions(
@@ -101,4 +103,9 @@ class _Discrete:
 
 
 def _step_limit(env: Any) -> int:
-    return getattr(getattr(env, "spec", None), "max_episode_steps", None) or STEP_LIMIT
+    """The tightest of the wrappers' limits. One that was added by hand is in no `spec`."""
+    limits = []
+    while env is not None:
+        limits.append(vars(env).get("_max_episode_steps"))
+        env = vars(env).get("env")
+    return min(filter(None, limits), default=STEP_LIMIT)

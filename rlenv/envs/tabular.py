@@ -28,6 +28,7 @@ class Grid:
     shape: tuple[int, int]  # rows, columns
     cliff: tuple[tuple[int, int], ...] = ()  # (row, column) of each cliff cell
     wind: tuple[int, ...] = ()  # how many rows each column pushes upwards
+    walls: tuple[tuple[int, int], ...] = ()  # (row, column) of each cell that cannot be entered
 
 
 class TabularEnv:

@@ -2,6 +2,8 @@
 
 from string import ascii_uppercase
 
+import numpy as np
+
 from rlenv.arguments import whole_number
 from rlenv.envs.tabular import TabularEnv
 from rlenv.episode import Episode
@@ -32,6 +34,40 @@ def slippery_walk(n: int = 7) -> TabularEnv:
 def chain(n: int) -> TabularEnv:
     """The random walk, but the left end pays -1."""
     return _walk(n, intended=0.5, opposite=0.5, left_reward=-1)
+
+
+def jumping_walk(n: int = 1000, reach: int = 100) -> TabularEnv:
+    """The one action jumps to any of the `reach` states on either side, each as likely.
+
+    A jump past the left end pays -1, and one past the right end pays 1.
+    """
+    n, reach = whole_number("n", n), whole_number("reach", reach)
+    jumps = np.r_[-reach:0, 1 : reach + 1]
+    landings = np.clip(np.arange(n + 2)[:, None, None] + jumps, 0, n + 1)
+    return TabularEnv(
+        np.full(landings.shape, 1 / len(jumps)),
+        landings,
+        1.0 * (landings == n + 1) - (landings == 0),
+        terminal=[0, n + 1],
+        start=(n + 1) // 2,
+        max_steps=None,
+        action_names=["jump"],
+    )
+
+
+def short_corridor() -> TabularEnv:
+    """States 0 to 2, then the goal, at -1 a step. State 1 reverses the actions.
+
+    It starts in state 0, where left stays put. The task is to act alike in all three states.
+    """
+    landings = {0: (0, 1), 1: (2, 0), 2: (1, 3)}
+    return TabularEnv.from_transitions(
+        [(s, a, 1, landings[s][a], -1) for s in landings for a in (LEFT, RIGHT)],
+        terminal=[3],
+        start=0,
+        state_names=["start", "reversed", "last", "goal"],
+        action_names=["left", "right"],
+    )
 
 
 def mini_chain_episodes() -> list[Episode]:

@@ -13,7 +13,7 @@ from rlenv import Episode, Grid, TabularEnv
 from rlenv.envs.grids import MOVES
 from rlenv.plots.style import GREY, INK, arrow, canvas, legend, likeliest, number, pen, write
 
-_GOAL = "#F0E442"
+_GOAL, _WALL = "#F0E442", "#555555"
 
 
 def grid_diagram(
@@ -29,7 +29,7 @@ def grid_diagram(
         raise ValueError("env is not a gridworld: draw a walk with walk_diagram")
     rows, columns = env.grid.shape
     cells = [divmod(state, columns) for state in range(env.n_states)]
-    ordinary = ~env.terminal & [cell not in env.grid.cliff for cell in cells]
+    ordinary = ~env.terminal & [cell not in env.grid.cliff + env.grid.walls for cell in cells]
     values = np.zeros(env.n_states) if V is None else np.asarray(V, float)
     shades = colormaps["Blues"](0.5 * Normalize()(values[ordinary]))
     fills = dict(zip(np.flatnonzero(ordinary), shades, strict=True))
@@ -37,6 +37,7 @@ def grid_diagram(
 
     for state, (row, column) in enumerate(cells):
         fill = fills.get(state, _GOAL if env.terminal[state] else GREY)
+        fill = _WALL if (row, column) in env.grid.walls else fill
         ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=fill, ec=INK, lw=0.5))
         if env.terminal[state]:
             write(ax, (column, row), "goal", style="italic", size=9)

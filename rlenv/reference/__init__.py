@@ -1,9 +1,11 @@
 """Every algorithm of the course. Students never receive this package.
 
-Functions imported from here check their arguments. The topic modules hold the bare functions,
-which call each other unchecked and are the source of the stubs and model solutions.
+Functions imported from here check their arguments, and so do the classes' constructors. The topic
+modules hold the bare functions, which call each other unchecked and are the source of the stubs and
+model solutions.
 """
 
+from rlenv.reference.agent_lab import NStepSarsaAgent, mean_and_error, parameter_study, train_agent
 from rlenv.reference.bandits import (
     bandit_learner,
     cumulative_regret,
@@ -19,7 +21,15 @@ from rlenv.reference.bandits import (
     ucb_scores,
 )
 from rlenv.reference.checks import checked
+from rlenv.reference.dyna import DynaQ, DynaQPlus, PrioritizedSweeping, TableModel
 from rlenv.reference.exact import exact_values
+from rlenv.reference.function_approximation import (
+    SemiGradientSarsa,
+    active_tiles,
+    aggregation_features,
+    gradient_mc,
+    semi_gradient_td,
+)
 from rlenv.reference.importance_sampling import (
     control_variate_samples,
     importance_ratio,
@@ -49,6 +59,14 @@ from rlenv.reference.planning import (
     policy_iteration,
     q_from_v,
     value_iteration,
+)
+from rlenv.reference.policy_gradient import (
+    ActorCritic,
+    baseline_gradient,
+    gradient_bandit_update,
+    reinforce_gradient,
+    score,
+    softmax,
 )
 from rlenv.reference.prediction import (
     all_returns,
@@ -86,9 +104,19 @@ from rlenv.reference.whole import run_control, run_prediction
 from rlenv.reference.whole_bandits import BanditRun, run_bandits
 
 __all__ = [
+    "ActorCritic",
     "BanditRun",
+    "DynaQ",
+    "DynaQPlus",
+    "NStepSarsaAgent",
+    "PrioritizedSweeping",
+    "SemiGradientSarsa",
+    "TableModel",
+    "active_tiles",
+    "aggregation_features",
     "all_returns",
     "bandit_learner",
+    "baseline_gradient",
     "control_variate_samples",
     "cumulative_regret",
     "discounted_return",
@@ -102,6 +130,8 @@ __all__ = [
     "expected_sarsa_target",
     "exponential_decay",
     "forward_td_lambda",
+    "gradient_bandit_update",
+    "gradient_mc",
     "greedy_action",
     "importance_ratio",
     "incremental_mean",
@@ -112,6 +142,7 @@ __all__ = [
     "mc_control",
     "mc_sample_mean",
     "mc_step_size",
+    "mean_and_error",
     "meets_robbins_monro",
     "n_step_control",
     "n_step_expected_sarsa",
@@ -128,6 +159,7 @@ __all__ = [
     "n_step_td",
     "n_step_tree_backup",
     "optimistic_start",
+    "parameter_study",
     "pdis_cv_return",
     "pdis_return",
     "per_decision_td",
@@ -138,17 +170,22 @@ __all__ = [
     "q_learning",
     "q_learning_target",
     "random_action",
+    "reinforce_gradient",
     "replacing_td_lambda",
     "rms_error",
     "run_bandits",
     "run_control",
     "run_prediction",
     "sarsa",
+    "score",
+    "semi_gradient_td",
+    "softmax",
     "softmax_probabilities",
     "td_lambda",
     "td_target",
     "td_zero",
     "thompson_action",
+    "train_agent",
     "tree_backup_return",
     "ucb_scores",
     "value_iteration",
@@ -157,4 +194,7 @@ __all__ = [
 
 # The whole learners check their own settings.
 for _name in set(__all__) - {"BanditRun", "run_bandits", "run_control", "run_prediction"}:
-    globals()[_name] = checked(globals()[_name])
+    if isinstance(_found := globals()[_name], type):
+        _found.__init__ = checked(_found.__init__)  # type: ignore[misc]
+    else:
+        globals()[_name] = checked(_found)

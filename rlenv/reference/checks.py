@@ -11,11 +11,12 @@ import numpy as np
 from rlenv import TabularEnv
 from rlenv.arguments import policy_for
 from rlenv.reference.exact import require_convergence
-from rlenv.reference.rules import RULES
+from rlenv.reference.rules import POLICY_RULES, RULES, Rule
 
 Arguments = dict[str, Any]
 
 MONTE_CARLO = {"all_returns", "discounted_return", "mc_sample_mean", "mc_step_size"}
+MONTE_CARLO |= {"baseline_gradient", "gradient_mc", "reinforce_gradient"}
 NEED_LAST_ACTION = {"n_step_off_policy_sarsa_error", "n_step_sarsa_return"}
 SAME_SHAPE = [
     ("Q1", "Q2"),
@@ -28,29 +29,37 @@ SAME_SHAPE = [
     ("successes", "failures"),
     ("x", "y"),
 ]
-ONE_PER_STATE = ("V", "Q", "Q1", "pi", "b", "E", "n_legal", "terminal")
+ONE_PER_STATE: tuple[str, ...] = ("V", "Q", "Q1", "pi", "b", "E", "n_legal", "terminal")
+ONE_PER_STATE += ("features", "action_features")
+FEATURES = [
+    ("w", "features", ["states"]),
+    ("theta", "action_features", ["states", "actions"]),
+    ("theta", "x", ["actions"]),
+]
 
 
 def checked(function: Callable[..., Any]) -> Callable[..., Any]:
     """`function`, but taking lists for arrays and refusing bad arguments with a clear message."""
     signature = inspect.signature(function)
     needs_model = function.__annotations__.get("env") is TabularEnv
+    rules = POLICY_RULES if function.__module__.endswith(".policy_gradient") else RULES
 
     @functools.wraps(function)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         given = signature.bind(*args, **kwargs).arguments
         if needs_model and not isinstance(given["env"], TabularEnv):
             raise TypeError("planning needs a TabularEnv: rlenv.from_gymnasium(env) makes one")
-        return function(**check_arguments(function.__name__, given))
+        return function(**check_arguments(function.__qualname__, given, rules))
 
     wrapper.__module__ = "rlenv.reference"  # where pickle finds it
     return wrapper
 
 
-def check_arguments(function: str, given: Arguments) -> Arguments:
+def check_arguments(function: str, given: Arguments, rules: dict[str, Rule] = RULES) -> Arguments:
     """Some or all of a function's arguments, each checked alone and then against the others."""
-    arguments = {name: RULES[name](name, value) for name, value in given.items()}
+    arguments = {name: rules[name](name, value) for name, value in given.items()}
     _check_shapes(arguments)
+    _check_features(arguments)
     if "env" in arguments:
         _check_env(arguments)
     if "b" in arguments:
@@ -90,6 +99,16 @@ def _check_shapes(arguments: Arguments) -> None:
             shapes[name] in ((), columns),
             f"{name} must be one number, or one for each column of a table of state values",
         )
+
+
+def _check_features(arguments: Arguments) -> None:
+    for weights, name, axes in FEATURES:
+        if weights in arguments and name in arguments:
+            shape = arguments[name].shape
+            _require(
+                len(shape) == len(axes) + 1 and shape[-1:] == arguments[weights].shape,
+                f"{name} must have shape ({', '.join(axes)}, len({weights})), not {shape}",
+            )
 
 
 def _check_env(arguments: Arguments) -> None:
@@ -136,10 +155,10 @@ def _check_episode(function: str, arguments: Arguments) -> None:
         _require(last < len(episode.actions), f"last is {last}, but the episode has no A_{last}")
     states, actions = episode.states[first : last + 1], episode.actions[first : last + 1]
     _require(np.isfinite(episode.rewards[first:last]).all(), "each reward must be a finite number")
-    for name in {"V", "Q", "pi", "b"} & arguments.keys():
+    for name in {"V", "Q", "pi", "b", "features", "action_features"} & arguments.keys():
         table = arguments[name]
         _require_indices("state", states, len(table))
-        if name != "V":
+        if name not in ("V", "features"):
             _require_indices("action", actions, table.shape[1])
         if name in ("V", "Q") and episode.terminated and last == len(episode):
             _require(
@@ -160,7 +179,38 @@ def _check_rms_error(V: Any, true_values: Any, terminal: Any) -> None:
     _require(not terminal.all(), "at least one state must not be terminal")
 
 
+def _check_point(point: Any, low: Any, high: Any, **rest: Any) -> None:
+    _require(len(point) == len(low) == len(high), "point, low and high must be equally long")
+    _require(np.isfinite([low, high]).all(), "low and high must hold only finite numbers")
+    _require(np.less(low, high).all(), "low must be below high in every coordinate")
+    inside = np.less_equal(low, point) & np.less_equal(point, high)
+    _require(inside.all(), f"point {point} must lie between low and high")
+
+
+def _check_pull(preferences: Any, action: int, baseline: Any, **rest: Any) -> None:
+    _require_indices("action", action, len(preferences))
+    _require(baseline.ndim == 0, "baseline must be one number")
+
+
 SPECIAL: dict[str, Callable[..., None]] = {
+    "SemiGradientSarsa.__init__": lambda w, **rest: _require(
+        w.ndim == 2, "w must have one row per action and one column per feature"
+    ),
+    "active_tiles": _check_point,
+    "aggregation_features": lambda n_states, n_groups: _require(
+        n_groups <= n_states, "n_groups must be at most n_states"
+    ),
+    "baseline_gradient": lambda baseline, action_features, **rest: _require(
+        baseline.shape == action_features.shape[:1], "baseline must have one entry per state"
+    ),
+    "gradient_bandit_update": _check_pull,
+    "mean_and_error": lambda scores: _require(
+        scores.ndim == 1 and len(scores) > 1, "scores must be a list of at least two numbers"
+    ),
+    "parameter_study": lambda seeds, **rest: _require(
+        len(set(seeds)) == len(seeds) > 1, "seeds must be two or more, and all different"
+    ),
+    "score": lambda x, action, **rest: _require_indices("action", action, len(x)),
     "cumulative_regret": lambda true_values, actions: _require_indices(
         "action", actions, true_values.shape[-1]
     ),

@@ -49,6 +49,13 @@ def _table(name: str, value: Any) -> Any:
     return table
 
 
+def _vector(name: str, value: Any) -> Any:
+    vector = _table(name, value)
+    if vector.ndim != 1:
+        raise ValueError(f"{name} must be a list of numbers, not an array of shape {vector.shape}")
+    return vector
+
+
 def _counts(name: str, value: Any) -> Any:
     counts = _table(name, value)
     if not (counts >= 0).all():
@@ -76,24 +83,32 @@ def _function(name: str, value: Any) -> Any:
 
 
 _GROUPS: dict[str, Rule] = {
-    "alpha epsilon gamma lam": _number("between 0 and 1", lambda x: (x >= 0) & (x <= 1)),
+    "alpha alpha_theta alpha_w epsilon gamma lam": _number(
+        "between 0 and 1", lambda x: (x >= 0) & (x <= 1)
+    ),
     "temperature theta": _number("above 0", lambda x: x > 0),
-    "c end floor power start": _number("at least 0", lambda x: x >= 0),
+    "c end floor kappa power start threshold": _number("at least 0", lambda x: x >= 0),
     "count": _number("at least 1", lambda x: x >= 1),
     "mean mean_y reward value": _number("a finite number", lambda x: True),
     "decay_steps n_arms steps weight": whole_number,
-    "first state t": partial(whole_number, least=0),
+    "n_actions n_groups n_states n_tiles n_tilings": whole_number,
+    "action episodes first planning_steps state t": partial(whole_number, least=0),
     "last": partial(whole_number, least=-1),
     "n": _steps,
-    "E Q Q1 Q2 V evaluate_q next_q q select_q true_values": _table,
+    "E Q Q1 Q2 V evaluate_q next_q q select_q true_values w": _table,
     "counts failures successes": _counts,
-    "x y": finite_array,
+    "action_features baseline features scores x y": finite_array,
+    "high low point": lambda name, value: tuple(_vector(name, value).tolist()),
+    "seeds settings": lambda name, value: list(value),
+    "agent self": lambda name, value: value,
     "b pi": _policy,
     "actions n_legal terminal": lambda name, value: np.asarray(value),
     "control_variate first_visit replacing": lambda name, value: bool(value),
-    "choose_action error flip": _function,
+    "choose_action choose_pairs error flip run tiles": _function,
     "episode": _episode,
     "env": lambda name, value: as_env(value),
     "rng": lambda name, value: np.random.default_rng(value),
 }
 RULES = {name: rule for names, rule in _GROUPS.items() for name in names.split()}
+# The book's θ is a tolerance in planning, and a policy's weights here.
+POLICY_RULES = RULES | {"theta": _vector, "preferences": _vector, "w": _vector}

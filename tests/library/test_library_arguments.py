@@ -13,7 +13,7 @@ import pytest
 import rlenv
 from rlenv import Episode, TabularEnv
 from rlenv import reference as ref
-from rlenv.reference.rules import RULES
+from rlenv.reference.rules import POLICY_RULES
 
 EPISODE = Episode([1, 2, 0], [0, 1], [1, 2])
 CUT_OFF = Episode([1, 2, 1], [0, 1], [1, 2], terminated=False)
@@ -93,6 +93,23 @@ REFUSALS = [
     ("episodes must be", lambda: ref.run_control(ref.sarsa, WALK, 0, **RUN)),
     ("strategy must be", lambda: ref.run_bandits("best", rlenv.gaussian_testbed(1), 1)),
     ("Bernoulli arms", lambda: ref.run_bandits("thompson", rlenv.gaussian_testbed(1), 1)),
+    ("not a (row, column)", lambda: rlenv.gridworld(rlenv.Grid((2, 2)), (0, 0), (2, 0))),
+    ("be walls", lambda: rlenv.gridworld(rlenv.Grid((1, 2), walls=((0, 1),)), (0, 0), (0, 1))),
+    ("chances must sum to 1", lambda: rlenv.rank_chooser([0.1, 0.1], 0)),
+    ("values of 2 actions", lambda: rlenv.rank_chooser([0, 1], 0)([1, 2, 3])),
+    ("n must be", lambda: ref.NStepSarsaAgent(Q, np.argmax, 0, 0.1, 1)),
+    ("kappa must be", lambda: ref.DynaQPlus(Q, np.argmax, print, 1, 0.1, 1, -1)),
+    ("one row per action", lambda: ref.SemiGradientSarsa(V, print, np.argmax, 0.1, 1)),
+    ("at least two", lambda: ref.mean_and_error([1])),
+    ("all different", lambda: ref.parameter_study(print, [1], [0, 0])),
+    ("at most n_states", lambda: ref.aggregation_features(2, 3)),
+    ("(states, len(w))", lambda: ref.gradient_mc(V, EPISODE, Q, 0.1, 1)),
+    ("terminated episode", lambda: ref.gradient_mc([0, 0], CUT_OFF, Q, 0.1, 1)),
+    ("state 2 is out of range", lambda: ref.semi_gradient_td([0, 0], EPISODE, Q[:2], 0.1, 1)),
+    ("between low and high", lambda: ref.active_tiles([2], [0], [1], 1, 1)),
+    ("action 3 is out of range", lambda: ref.score([0, 0], Q, 3)),
+    ("(states, actions, len(theta))", lambda: ref.reinforce_gradient([0, 0], EPISODE, Q, 1)),
+    ("one entry per state", lambda: ref.baseline_gradient([0, 0], EPISODE, [Q] * 3, [1], 1)),
 ]
 
 
@@ -113,11 +130,11 @@ def test_a_table_of_integers_is_not_truncated():
 def test_every_topic_function_is_exported_checked_and_documented():
     plumbing = {"__init__", "checks", "exact", "rules", "whole", "whole_bandits"}
     topics = [path for path in Path(ref.__file__).parent.glob("*.py") if path.stem not in plumbing]
-    assert len(topics) == 9
+    assert len(topics) == 13
     for path in topics:
         for name in re.findall(r"^def (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE):
             function = getattr(ref, name)
             assert function.__wrapped__.__module__ == f"rlenv.reference.{path.stem}"
             assert function.__doc__
-            assert inspect.signature(function).parameters.keys() <= RULES.keys()
+            assert inspect.signature(function).parameters.keys() <= POLICY_RULES.keys()
             assert pickle.loads(pickle.dumps(function)) is function

@@ -24,6 +24,9 @@ ENVS = {
     "cliff": rlenv.cliff,
     "windy_gridworld": rlenv.windy_gridworld,
     "maximization_bias": rlenv.maximization_bias,
+    "dyna_maze": rlenv.dyna_maze,
+    "jumping_walk": lambda: rlenv.jumping_walk(20, 3),
+    "short_corridor": rlenv.short_corridor,
     "frozen_lake": lambda: rlenv.from_gymnasium(gymnasium.make("FrozenLake-v1")),
     "taxi": lambda: rlenv.from_gymnasium(gymnasium.make(TAXI)),
 }
