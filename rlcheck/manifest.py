@@ -3,23 +3,29 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Kind = Literal["code", "question", "written"]
+Kind = Literal["code", "puzzle", "question", "written"]
 
 
 @dataclass(frozen=True)
 class Exercise:
-    name: str
+    name: str  # "sarsa", or "DynaQ.plan" for a method
     kind: Kind
     points: float
     public_points: float
     hidden_points: float
-    parameters: list[str]
+    parameters: list[str]  # without a method's `self`
+    returns: bool  # False if the model returns nothing, and only changes things
     protected: list[str]  # the parameters that its docstring forbids it to change
     may_use: list[
         str
     ]  # the exercises that it may build on, and whose mistakes then cost it nothing
     uses: list[str]  # the exercises that the model solution builds on
     hint: str  # shown when a failure matches no known mistake
+
+    @property
+    def method(self) -> str:
+        """ "plan" for "DynaQ.plan", and "" for a function."""
+        return self.name.partition(".")[2]
 
 
 @dataclass(frozen=True)
@@ -56,3 +62,8 @@ class Manifest:
 
     def exercise(self, name: str) -> Exercise:
         return self.exercises[self.names.index(name)]
+
+
+def label_of(exercise: str) -> str:
+    """Its name within that of a test or a style: DynaQ_plan, or DynaQ_init for the constructor."""
+    return exercise.replace(".__init__", "_init").replace(".", "_")

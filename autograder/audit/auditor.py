@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -14,8 +15,10 @@ from autograder.build.contents import solution_files
 from autograder.build.verification import find_problems
 from autograder.course.contract import says_what_may_change
 from autograder.course.course import Course
+from autograder.course.edition import read_edition
 from autograder.course.mistakes import Mistake, catalogue_faults
 from autograder.course.settings import convert, read_toml
+from autograder.course.supplies import has_term
 from autograder.grade.grader import Grader, own_code_confinement
 from autograder.grade.preparation import prepare
 from rlcheck.errors import StaffFault
@@ -70,6 +73,7 @@ class Auditor:
 
         for seed in [None, *other_seeds]:
             if seed:
+                self._audit_term(seed)
                 self._grader.plan = prepare(edition, seed)
             findings.record(
                 "seeds give no case that rounding decides", [*fragile_cases(self._grader.plan)][:1]
@@ -83,6 +87,13 @@ class Auditor:
             findings.record("other correct styles earn full marks under every seed", faults)
         self._judge_mutations(graded, hidden)
         findings.advice += self._advice()
+
+    def _audit_term(self, seed: str) -> None:
+        """Raises `StaffFault` unless the solution also holds under another term's settings."""
+        if has_term(self._grader.assignment):
+            other = replace(self._grader.assignment, course_seed=lambda: seed)
+            prepare(read_edition(other), seed)
+            self._findings.record("other terms' settings are solved too", [])
 
     def _advice(self) -> Iterator[str]:
         catalogued = {mistake.known.exercise for mistake in self._edition.mistakes}
@@ -149,11 +160,13 @@ class Auditor:
                     "constant answers earn nothing",
                     [f'a {name} that {what} passes "{t}"' for t in passed],
                 )
+            if exercise.method:
+                continue  # the other impostors need the whole of a case among their arguments
             body = lookup_body(plan, exercise, self._solution.definitions[name].body)
             passed = self._passed_by(name, body, [True])
             faults = [f'a {name} that looks up the public cases passes "{t}"' for t in passed]
             record("look-ups of the public cases earn no hidden points", faults)
-            for what, body in borrowing_bodies(exercise, self._coding):
+            for what, body in borrowing_bodies(exercise, [e for e in self._coding if not e.method]):
                 marks = self._grade(self._solution.stub().with_bodies({name: body}).text(), [name])
                 fault = f"a {name} that {what} earns points. List that exercise in its answered_by."
                 earned = any(mark.score for mark in marks)
@@ -167,11 +180,14 @@ class Auditor:
 
     def _affected_by(self, function: str) -> list[str]:
         names = (exercise.name for exercise in self._coding)
+        if "." in function:  # which methods a method calls is known only once it is loaded
+            return [e.name for e in self._coding if function in (e.name, *e.may_use)]
         return [name for name in names if function in (name, *self._solution.uses(name))]
 
     def _mutations(self) -> Iterator[Mutation]:
+        given = self._solution.stub().definitions.keys() - self._edition.manifest.names
         for name, definition in self._solution.definitions.items():
-            if self._affected_by(name) and name not in self._edition.assignment.given:
+            if self._affected_by(name) and name not in given:
                 yield from mutations(definition)
 
     def _mutated(self, mutation: Mutation) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rlcheck.judging.checks import Check
 from rlcheck.judging.key import digest
 from rlcheck.judging.plan import Plan
 from rlcheck.manifest import Exercise
@@ -13,12 +14,16 @@ def constant_bodies(plan: Plan, exercise: Exercise) -> Iterator[tuple[str, str]]
     """Each with a description. A constant that passes a test must be right on its first case."""
     values = [0, 1]
     for test in plan.tests:
-        if test.exercise is exercise and test.checks and not test.checks[0].call.draws:
+        if test.exercise is exercise and test.checks and _has_one_answer(test.checks[0]):
             values.append(plan.key.replies([test.checks[0].call])[0].value)
     for text in dict.fromkeys(json.dumps(value) for value in values):
         yield f"always returns {text[:60]}", f"    import json\n    return json.loads({text!r})\n"
     for parameter in exercise.parameters:
         yield f"returns {parameter} unchanged", f"    return {parameter}\n"
+
+
+def _has_one_answer(check: Check) -> bool:
+    return check.asks_model and not check.call.draws
 
 
 def lookup_body(plan: Plan, exercise: Exercise, solved_body: str) -> str:

@@ -37,14 +37,14 @@ def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
         student_kit()
         | render_folder("student", assignment=assignment)
         | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, *PICTURES)
+        | edition.solution.supplies
         | {name: text.encode() for name, text in texts.items()}
         | {f"{assignment.module}.ipynb": notebook(edition, stub, handout)}
         | otter_tests(plan, with_hidden=False)
     )
     contents = Contents(
         files={name: checksum(files[name]) for name in sorted(files)},
-        stubs={"The list of imports": stub.preamble()}
-        | {name: definition.text for name, definition in stub.definitions.items()},
+        stubs={"The list of imports": stub.preamble()} | stub.blocks(),
         libraries=["numpy", "rlcheck", "rlenv", *_modules_of(assignment.libraries)],
     )
     return files | {CONTENTS_FILE: json.dumps(asdict(contents), indent=1).encode()}

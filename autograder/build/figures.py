@@ -8,6 +8,7 @@ from types import ModuleType
 
 from autograder.course.assignment import EXPERIMENT_FILE, Assignment
 from autograder.course.solution import assemble, experiment_data
+from autograder.course.supplies import make_importable, supplies
 from autograder.parallel import on_all_cores
 from rlcheck.errors import StaffFault
 from rlenv.experiments import Code, Lab, png
@@ -39,6 +40,7 @@ def _names(assignment: Assignment, group: str) -> list[str]:
 
 
 def _experiments(assignment: Assignment) -> ModuleType:
+    make_importable(assignment, supplies(assignment))
     path = assignment.folder / EXPERIMENT_FILE
     spec = importlib.util.spec_from_file_location("experiment", path)
     assert spec and spec.loader

@@ -5,6 +5,7 @@ from autograder.course.assignment import EXPERIMENT_FILE, HANDOUT_FILE, Assignme
 from autograder.course.course import Course
 from autograder.course.edition import Edition, hash_files
 from autograder.course.handout import EXPERIMENT, POINTS, START, Section, sections
+from autograder.course.supplies import with_term_values
 from autograder.errors import InputError
 from rlcheck.judging.marks import show_points, total
 
@@ -26,7 +27,7 @@ def student_handout(edition: Edition, course: Course | None = None) -> str:
         kept.append(f"\n\n{GRADING}")
     at = next(at for at, text in enumerate(kept) if text.lstrip().startswith(GRADING))
     kept[at] = f"{kept[at].rstrip()}\n\n{_filled('grading.md', edition)}\n"
-    heading, _, body = "".join(kept).strip().partition("\n")
+    heading, _, body = with_term_values("".join(kept), edition.assignment).strip().partition("\n")
     facts = [*([course.title] if course else []), f"release {manifest.version}"]
     if course and (due := course.late.deadlines.get(manifest.assignment)):
         facts.append(f"due {due:%A %Y-%m-%d at %H:%M %Z}")

@@ -49,11 +49,12 @@ def notebook(edition: Edition, solution: Solution, handout: str) -> bytes:
 
 def _cells(edition: Edition, solution: Solution, handout: str) -> Iterator[Cell]:
     manifest = edition.manifest
-    given = [name for name in edition.solution.stub().definitions if name not in manifest.names]
-    waiting = dict(solution.definitions)
+    owners = {name.partition(".")[0] for name in manifest.names}  # a class has one cell
+    given = [name for name in edition.solution.stub().blocks() if name not in owners]
+    waiting = solution.blocks()
 
     def take(names: list[str]) -> list[str]:
-        return [waiting.pop(name).text for name in list(waiting) if name in names]
+        return [waiting.pop(name) for name in list(waiting) if name in names]
 
     opening = [
         ("text", _HOW_TO),
@@ -65,9 +66,9 @@ def _cells(edition: Edition, solution: Solution, handout: str) -> Iterator[Cell]
     cells: list[Cell] = []
     for section in sections(handout):
         parts, name = _text_and_figures(section), section.exercise
-        if name in waiting:
-            helpers = [each for each in solution.uses(name) if each not in kinds]
-            answer = "\n\n".join(take([*helpers, name]))
+        if name in kinds:
+            helpers = [each for each in solution.uses(name) if each not in owners]
+            answer = "\n\n".join(take([*helpers, name.partition(".")[0]]))
             # Code is needed to draw a figure, and a figure to answer a question.
             at = 1 if kinds[name] == "code" else len(parts)
             parts[at:at] = [("answer", answer), ("check", _CHECK.format(name))]

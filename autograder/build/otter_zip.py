@@ -37,7 +37,7 @@ def otter_files(edition: Edition, student: Files, seed: str) -> Files:
         _otters_own(student["requirements.txt"])
         | otter_tests(plan, with_hidden=True)
         | inside(STAFF_FOLDER, tests | staff)
-        | inside("files", kit)
+        | inside("files", kit | edition.solution.supplies)
     )
 
 

@@ -15,6 +15,7 @@ from autograder.build.handout_page import PAGE_FILE
 from autograder.build.leaks import find_answers, find_leaks
 from autograder.build.otter_zip import otter_files
 from autograder.build.output import zipped
+from autograder.build.rehearsal import rehearse
 from autograder.build.verification import find_problems
 from autograder.course.course import Course
 from autograder.grade.grader import Grader, own_code_confinement
@@ -45,6 +46,7 @@ def build_release(course: Course, name: str, otter: bool = False) -> Release:
             *find_leaks(student, edition, course, course.seed()),
             *find_answers(inside("otter.zip", for_otter), course),
         ]
+    problems = problems or rehearse(edition, student)
     if problems:
         listed = "".join(f"\n- {problem}" for problem in dict.fromkeys(problems))
         raise StaffFault(f"{edition.assignment.name} was not released, because:{listed}")

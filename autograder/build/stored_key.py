@@ -1,9 +1,8 @@
 """Records the outputs with which a machine that has no solution can judge and name mistakes."""
 
-import contextlib
-import pickle
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from types import FrameType
 from typing import Any
 
@@ -13,10 +12,11 @@ from rlcheck.calls import Call, Reply
 from rlcheck.diagnosis.known import suspects
 from rlcheck.diagnosis.prefixes import prefixes
 from rlcheck.errors import StaffFault
-from rlcheck.judging.checks import FormCheck
 from rlcheck.judging.key import SECONDS, SOLUTION, VARIANTS, digest, label, store
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.judging.planning import make_plan
+from rlcheck.running.execute import Console, execute
+from rlcheck.running.timer import Timer
 
 SECONDS_A_LINE = 2e-6  # of Python with some NumPy in it, on a slow laptop
 
@@ -41,7 +41,7 @@ def record(edition: Edition, files: list[str], seed: str) -> tuple[dict[str, Any
     stored, endless = set[str](), set[str]()
     for test in plan.tests:
         every = test.run_live(solution.run)[0] if test.run_live else test.checks
-        checks = [check for check in every if not isinstance(check, FormCheck)]
+        checks = [check for check in every if check.asks_model]
         for check in checks:
             prefixes(check, key)
         calls = [check.call for check in checks]
@@ -75,14 +75,14 @@ class _Recorder(LiveKey):
 
         def count(frame: FrameType, event: str, argument: object) -> Any:
             nonlocal lines
-            lines += 1
+            lines += frame.f_globals is self._model
             return count if frame.f_globals is self._model else None
 
         tracer = sys.gettrace()
         sys.settrace(count)
         try:
-            with contextlib.suppress(Exception):  # some cases expect one
-                self._model[call.function](*pickle.loads(call.packed)[1].values())
+            once = replace(call, draws=0).packed
+            list(execute(self._model, [(once, None)], Console(0), Timer()))
         finally:
             sys.settrace(tracer)
         return round(lines * max(1, call.draws) * SECONDS_A_LINE, 4)

@@ -48,7 +48,9 @@ def _unsound_tests(grader: Grader, solved: Files) -> Iterator[str]:
         if all_public and test.exercise.kind == "code":
             fix = "Add some that come from `draw`."
             if not test.exercise.parameters:
-                fix = f'If {test.exercise.name} is a question, give it kind = "question".'
+                fix = (
+                    f'If {test.exercise.name} is a question, give it kind = "question" or "puzzle".'
+                )
             yield f"every case of {test.name} is public. {fix}"
 
 

@@ -2,7 +2,8 @@
 
 import keyword
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,7 @@ from autograder.course.handout import sections
 from autograder.course.limits import Limits
 from autograder.course.settings import convert, read_text, read_toml
 from autograder.errors import InputError
-from rlcheck.manifest import Kind
+from rlcheck.manifest import Kind, label_of
 from rlcheck.reading.imports import PROVIDED
 
 SETTINGS_FILE = "assignment.toml"
@@ -52,6 +53,7 @@ class Assignment:
     given: list[str]
     libraries: list[str]
     limits: Limits
+    course_seed: Callable[[], str] | None = field(default=None, compare=False, repr=False)
 
     @property
     def module(self) -> str:
@@ -117,7 +119,12 @@ def read_assignment(root: Path, name: str) -> Assignment:
 
 
 def _exercise(name: str, table: object, path: Path) -> ExerciseSettings:
-    if not isinstance(table, dict) or not name.isidentifier() or "__" in name:
+    if isinstance(table, dict) and any(isinstance(each, dict) for each in table.values()):
+        raise InputError(
+            f'{path}: exercises.{name}: put a method in quotes: "{name}.{min(table)}" = ...'
+        )
+    label = label_of(name)
+    if not isinstance(table, dict) or not label.isidentifier() or "__" in label:
         raise InputError(
             f"{path}: exercises.{name}: write function_name = {{ points = 5 }}, with no double "
             "underscore in the name. Other settings go above [exercises]."

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -45,7 +45,7 @@ class Course:
     def assignment(self, name: str) -> Assignment:
         name = Path(name).name  # as a shell completes it: assignments/04-n-step/
         if name in self.names:
-            return read_assignment(self.root, name)
+            return replace(read_assignment(self.root, name), course_seed=self.seed)
         if name in _folders(self.root):
             raise InputError(
                 f"{self.root / COURSE_FILE}: assignments does not list {name}. Add it."
@@ -74,6 +74,7 @@ class Course:
         patterns = [COURSE_FILE, f"assignments/*/{SETTINGS_FILE}"]
         for folder in (f"assignments/{name}", f"solutions/{name}"):
             patterns += [f"{folder}/*.{suffix}" for suffix in ("py", "md", "toml")]
+        patterns.append(f"assignments/{name}/data/**/*")
         seed = f"{self.seed()}\n".encode()
         return {COURSE_FILE: b""} | files_under(self.root, *patterns) | {SEED_FILE: seed}
 

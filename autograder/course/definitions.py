@@ -3,6 +3,9 @@
 import ast
 import importlib
 import inspect
+import re
+import textwrap
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,11 +14,12 @@ from autograder.course.settings import read_text
 from autograder.errors import InputError
 
 REFERENCE = "rlenv.reference"
+_GAP = re.compile(r"^([ \t]+)\.\.\. # (\w+\.\w+)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Definition:
-    """A top-level function, class or constant."""
+    """A top-level function, class or constant, or a method written out as a function."""
 
     name: str
     path: Path
@@ -26,10 +30,29 @@ class Definition:
     head_needs: tuple[str, ...]  # the global names in each part
     body_needs: tuple[str, ...]
     docstring: str = ""  # the end of the head, as it is written
+    methods: tuple["Definition", ...] = ()  # of a class, each named Class.method
+    returns: bool = True  # False if it has no `return` with a value
 
     @property
     def text(self) -> str:
         return self.head + self.body
+
+    def without(self, methods: Collection[str]) -> "Definition":
+        """This class with a gap for each of these methods, which `filled` closes again."""
+        cut = [each for each in self.methods if each.name in methods]
+        if not cut:
+            return self
+        lines = self.body.splitlines(keepends=True)
+        for each in reversed(cut):
+            at = each.line - self.line
+            margin = lines[at][: -len(lines[at].lstrip())]
+            lines[at : at + each.text.count("\n")] = [f"{margin}... # {each.name}\n"]
+        rest = _define(self.name, ast.parse("".join(lines)).body[0], self.path, lines)
+        needs = (*rest.body_needs, *(need for each in cut for need in each.head_needs))
+        return replace(self, body=rest.body, body_needs=needs, methods=())
+
+    def filled(self, methods: Mapping[str, "Definition"]) -> str:
+        return _GAP.sub(lambda gap: textwrap.indent(methods[gap[2]].text, gap[1]), self.text)
 
 
 @dataclass(frozen=True)
@@ -58,7 +81,7 @@ def find_need(name: str, user: Definition) -> Definition | Import | None:
     """A function that replaces one of the reference's may use whatever that one could."""
     if found := find(name, user.path):
         return found
-    replaced = find_in_reference(user.name)
+    replaced = find_in_reference(user.name.partition(".")[0])
     return find(name, replaced.path) if replaced else None
 
 
@@ -78,7 +101,7 @@ def reworded(wording: Definition) -> Definition:
 
 def find_in_reference(name: str) -> Definition | None:
     function = getattr(importlib.import_module(REFERENCE), name, None)
-    if not inspect.isfunction(function):
+    if not inspect.isfunction(function) and not inspect.isclass(function):
         return None
     found = bindings(_file(inspect.unwrap(function))).get(name)
     return found if isinstance(found, Definition) else None
@@ -133,7 +156,17 @@ def _define(name: str, node: ast.stmt, path: Path, lines: list[str]) -> Definiti
         tuple(used for part in signature for used in _names(part, ast.Load)),
         tuple(used for used in _names(node, ast.Load) if used not in local),
         docstring,
+        tuple(_methods(node, path, lines)) if isinstance(node, ast.ClassDef) else (),
+        any(isinstance(part, ast.Return) and part.value for part in ast.walk(node)),
     )
+
+
+def _methods(kind: ast.ClassDef, path: Path, lines: list[str]) -> list[Definition]:
+    margin = kind.body[0].col_offset
+    flush = [line[margin:] if line[:margin].isspace() and line.strip() else line for line in lines]
+    functions = (node for node in kind.body if isinstance(node, ast.FunctionDef))
+    methods = (_define(f"{kind.name}.{node.name}", node, path, flush) for node in functions)
+    return [replace(each, parameters=each.parameters[1:]) for each in methods]
 
 
 def _names(node: ast.AST, context: type[ast.expr_context]) -> list[str]:

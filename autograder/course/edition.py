@@ -78,7 +78,7 @@ def _version(solution: Solution, exercises: list[Exercise]) -> str:
         as_written(assignment.handout()),
         *(read_text(path) for path in shipped if path.exists()),
     ]
-    return hash_files(student_kit() | {"": "".join(inputs).encode()})[:8]
+    return hash_files(student_kit() | solution.supplies | {"": "".join(inputs).encode()})[:8]
 
 
 def _require_installed(library: str, assignment: Assignment) -> None:
@@ -97,7 +97,7 @@ def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
     assignment, definition = solution.assignment, solution.definitions[settings.name]
     automatic = Decimal(str(settings.points if settings.kind != "written" else 0))
     # A question's public test sees only the form of the answer, which earns nothing.
-    share = Decimal(str(assignment.public_share if settings.kind == "code" else 0))
+    share = Decimal(str(assignment.public_share if settings.kind in ("code", "puzzle") else 0))
     public = automatic if share == 1 else round(automatic * share, 2)
     uses = solution.uses(settings.name)
     return Exercise(
@@ -107,6 +107,7 @@ def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
         public_points=float(public),
         hidden_points=float(automatic - public),
         parameters=list(definition.parameters),
+        returns=definition.returns,
         protected=protected_parameters(definition.docstring, definition.parameters),
         may_use=_may_use(settings, solution),
         uses=[name for name in assignment.names if name in uses],

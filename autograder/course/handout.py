@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 # ### `n_step_td`: One episode of n-step TD (6 points)
-EXERCISE_HEADING = re.compile(r"###\s+`(\w+)`")
+EXERCISE_HEADING = re.compile(r"###\s+`([\w.]+)`")
 HEADING = re.compile(r"#{1,3}\s")
 EXPERIMENT = re.compile(r"^<!-- experiment: *(\S+) *-->[ \t]*$", re.MULTILINE)
 FENCE = re.compile(r"\s*(```|~~~)")

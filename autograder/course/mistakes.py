@@ -65,7 +65,9 @@ def _catalogue(solution: Solution, dropped: list[str]) -> Iterator[Mistake | Inp
     yield from _read_file(own, exercises, ignored=dropped, shared=False)
     for source in dict.fromkeys(each.path for each in exercises.values()):
         here = {name: each for name, each in exercises.items() if each.path == source}
-        others = [name for name in bindings(source) if name not in here]
+        found = bindings(source)
+        methods = (m.name for each in found.values() for m in getattr(each, "methods", ()))
+        others = [name for name in (*found, *methods) if name not in here]
         yield from _read_file(source.with_suffix(f".{MISTAKES_FILE}"), here, others, shared=True)
 
 

@@ -20,6 +20,7 @@ from autograder.course.definitions import (
     reworded,
 )
 from autograder.course.settings import read_text
+from autograder.course.supplies import make_importable, supplies, with_term_values
 from autograder.errors import InputError
 
 # Students reach for these, whatever the solution uses.
@@ -31,6 +32,7 @@ class Solution:
     assignment: Assignment
     imports: frozenset[Import]
     definitions: dict[str, Definition]  # the exercises in order, each after its other helpers
+    supplies: dict[str, bytes]  # the assignment's own modules and data files
 
     def uses(self, name: str, unopened: Collection[str] = ()) -> list[str]:
         """The definitions that this one needs, directly or through any but the `unopened`."""
@@ -46,6 +48,7 @@ class Solution:
         visited = {*self.assignment.names, *self.assignment.given, *definitions}
 
         def add(definition: Definition) -> None:
+            definition = definition.without(self.assignment.names)
             visited.add(definition.name)
             for name in (*definition.head_needs, *definition.body_needs):
                 found = find_need(name, definition)
@@ -57,7 +60,7 @@ class Solution:
 
         for definition in wanted:
             add(definition)
-        return Solution(self.assignment, frozenset(imports), definitions)
+        return replace(self, imports=frozenset(imports), definitions=definitions)
 
     def with_bodies(self, bodies: Mapping[str, str]) -> "Solution":
         changed = {name: replace(self.definitions[name], body=bodies[name]) for name in bodies}
@@ -67,6 +70,7 @@ class Solution:
         """Each exercise's signature and docstring, and nothing else that was not given."""
         exercises = self.assignment.names
         needs = [need for name in exercises for need in self.definitions[name].head_needs]
+        needs += [name.partition(".")[0] for name in exercises if "." in name]
         given = [name for name in (*self.assignment.given, *needs) if name in self.definitions]
         kept = {
             *exercises,
@@ -83,35 +87,49 @@ class Solution:
         release = f", release {version}" if version else ""
         return f"# rlcourse {self.assignment.name}{release}\n\n{_import_lines(self.imports)}\n"
 
+    def blocks(self) -> dict[str, str]:
+        """The text of each top-level definition. A class is whole, with its methods in it."""
+        top = (each for each in self.definitions.values() if "." not in each.name)
+        return {each.name: each.filled(self.definitions) for each in top}
+
     def text(self, version: str = "") -> str:
-        return "\n\n".join([self.preamble(version), *(d.text for d in self.definitions.values())])
+        return "\n\n".join([self.preamble(version), *self.blocks().values()])
 
     def excerpt(self, names: Collection[str]) -> str:
-        """The text of these definitions and of what they need, and of nothing else."""
+        """The text of these definitions and of what they need. Other methods are left empty."""
         kept = {each for name in names for each in (name, *self.uses(name))}
+        owners = {name.partition(".")[0] for name in kept}
         heads = {need for name in kept for need in self.definitions[name].head_needs}
-        kept |= heads - set(self.assignment.names)
-        return replace(
-            self, definitions={n: d for n, d in self.definitions.items() if n in kept}
-        ).text()
+        kept |= owners | (heads - set(self.assignment.names))
+        unsolved = [name for name in self.assignment.names if name not in kept]
+        kept.update(
+            each for name in [*kept] if name in self.definitions for each in self.uses(name)
+        )
+        blocks = self.with_bodies(dict.fromkeys(unsolved, "    pass\n")).blocks()
+        return "\n\n".join([self.preamble(), *(blocks[name] for name in blocks if name in kept)])
 
     def load(self) -> dict[str, Any]:
         """Its globals, in this process. Errors point at the hand-written lines."""
+        make_importable(self.assignment, self.supplies)
         namespace: dict[str, Any] = {"__name__": __name__}
         exec(_compile(self.preamble(), self.assignment.name), namespace)
-        for each in self.definitions.values():
-            exec(_compile("\n" * (each.line - 1) + each.text, str(each.path)), namespace)
+        for name, text in self.blocks().items():
+            each = self.definitions[name]
+            exec(_compile("\n" * (each.line - 1) + text, str(each.path)), namespace)
         return namespace
 
     def model_answer(self, name: str) -> str:
-        return inspect.cleandoc(self.load()[name]()).strip()
+        return inspect.cleandoc(str(self.load()[name]())).strip()
 
 
 def assemble(assignment: Assignment) -> Solution:
     """An exercise comes from the assignment's own answers.py, or else from the reference."""
-    wanted = [_look_up(assignment, name) for name in (*assignment.given, *assignment.names)]
-    solution = Solution(assignment, USUAL_IMPORTS, {}).including(wanted)
-    dropped = [name for name in assignment.dropped() if name not in assignment.given]
+    names = [each for name in assignment.names for each in (name.partition(".")[0], name)]
+    wanted = [_look_up(assignment, name) for name in dict.fromkeys((*assignment.given, *names))]
+    solution = Solution(assignment, USUAL_IMPORTS, {}, supplies(assignment)).including(wanted)
+    dropped = [
+        name for name in assignment.dropped() if name not in assignment.given and "." not in name
+    ]
     if needed := [name for name in dropped if _is_needed(name, solution)]:
         return assemble(replace(assignment, given=[*assignment.given, *needed]))
     tests = "".join(map(read_text, assignment.folder.glob("test_*.py"))) if dropped else ""
@@ -132,19 +150,30 @@ def _is_needed(dropped: str, solution: Solution) -> bool:
 
 def _look_up(assignment: Assignment, name: str) -> Definition:
     answers = assignment.solution_folder / ANSWERS_FILE
-    found = (find(name, answers) if answers.exists() else None) or find_in_reference(name)
-    key = "exercises" if name in assignment.names else "given"
-    if not isinstance(found, Definition) or (key == "exercises" and not found.head):
+    owner = name.partition(".")[0]
+    found = (find(owner, answers) if answers.exists() else None) or find_in_reference(owner)
+    key = "given" if name in assignment.given else "exercises"
+    if isinstance(found, Definition) and name != owner:
+        found = next((each for each in found.methods if each.name == name), None)
+    elif isinstance(found, Definition) and found.methods and name in assignment.names:
+        raise InputError(
+            f"{assignment.folder / SETTINGS_FILE}: exercises: {name} is a class. Give points to "
+            f'each method that students write, as in "{found.methods[-1].name}" = {{ points = 4 }}.'
+        )
+    if not isinstance(found, Definition) or (name in assignment.names and not found.head):
         raise InputError(
             f"{assignment.folder / SETTINGS_FILE}: {key}: there is no function {name} in "
             f"{answers} or in rlenv.reference. Write it in the first, or correct the name."
         )
-    return reworded(found) if found.head and not found.body else found
+    found = reworded(found) if found.head and not found.body else found
+    head, body = (with_term_values(part, assignment) for part in (found.head, found.body))
+    return replace(found, head=head, body=body)
 
 
 def experiment_data(assignment: Assignment) -> dict[str, Any]:
     """What the experiments need of other assignments' answers, as numbers."""
     path = assignment.solution_folder / "data.py"
+    make_importable(assignment, supplies(assignment))
     return dict(runpy.run_path(str(path))["data"]()) if path.exists() else {}
 
 

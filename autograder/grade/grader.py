@@ -11,6 +11,7 @@ from autograder.course.course import Course
 from autograder.course.edition import hash_files, read_edition
 from autograder.course.kit import grader_kit
 from autograder.course.limits import Limits
+from autograder.course.supplies import make_importable
 from autograder.grade.result import Result
 from autograder.sandbox import Confinement, Sandbox, can_confine
 from autograder.sandbox.runner import ConfinedRunner
@@ -98,7 +99,9 @@ class Grader:
         """The plan and a runner for one program, under the assignment's limits or these."""
         limits = limits or self.assignment.limits
         manifest = replace(self.plan.manifest, cpu_seconds=limits.cpu_seconds)
-        with self._sandbox.runner(program, manifest.names, limits) as runner:
+        supplies = self.edition.solution.supplies
+        make_importable(self.assignment, supplies)
+        with self._sandbox.runner(program, manifest.names, limits, supplies) as runner:
             yield replace(self.plan, manifest=manifest), runner
 
     def refuse(self, *reasons: str) -> Result:

@@ -4,7 +4,7 @@ from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Runner
 from rlcheck.errors import StaffFault
-from rlcheck.judging.checks import FormCheck, ValueCheck
+from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE, Plan, Test
 from rlcheck.judging.planning import make_plan
 from rlcheck.manifest import Exercise
@@ -12,12 +12,12 @@ from rlcheck.manifest import Exercise
 
 def prepare(edition: Edition, seed: str) -> Plan:
     key = LiveKey(edition)
+    solution = key.runner()  # the tests may import the modules that this makes importable
     files = [edition.assignment.folder / name for name in (PUBLIC_FILE, HIDDEN_FILE)]
     plan = make_plan(edition.manifest, key, files, seed)
     for exercise in edition.manifest.exercises:
         if exercise.kind != "written":
             _require_tests(plan, exercise)
-    solution = key.runner()
     for test in plan.tests:
         prove(plan, test, solution)
     return plan
@@ -26,10 +26,10 @@ def prepare(edition: Edition, seed: str) -> Plan:
 def prove(plan: Plan, test: Test, solution: Runner) -> None:
     """Raises `StaffFault` unless the model solution passes the test."""
     checks, failure = test.run_live(solution.run) if test.run_live else (test.checks, None)
-    if test.hidden and any(isinstance(check, FormCheck) for check in checks):
+    if test.hidden and any(check.only_form for check in checks):
         raise StaffFault(
-            f"{plan.manifest.assignment}/{test.name}: check_form accepts a wrong answer. "
-            "Use student.check_answer() here."
+            f"{plan.manifest.assignment}/{test.name}: a check of the form accepts a wrong answer. "
+            "Use student.check_answer() or student.check_number() here."
         )
     # Where the model's own value is what is expected, it cannot fail.
     others = [check for check in checks if not isinstance(check, ValueCheck)]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.course.solution import Solution
-from autograder.sandbox.loans import Loan
 from autograder.sandbox.runner import ConfinedRunner
+from autograder.sandbox.wire import Loan
 from rlcheck.calls import Call
 from rlcheck.judging.credit import rejudged_mark
 from rlcheck.judging.marks import Mark
@@ -40,7 +40,9 @@ def _disallow_relaying(verdicts: Sequence[Verdict], lent: list[Exercise], plan: 
     passed = [attempt for attempt in attempts if attempt.passed]
     parameters = set(verdicts[0].exercise.parameters)
     for helper in lent:
-        fits = parameters.issuperset(helper.parameters)
+        fits = parameters.issuperset(helper.parameters) and not (
+            helper.method or verdicts[0].exercise.method
+        )
         if fits and all(_passes_alone(helper, attempt, plan) for attempt in passed):
             for attempt in passed:
                 attempt.failure = f"{helper.name} does all of the work."

@@ -1,26 +1,33 @@
 """Puts the model's helpers in place of a student's, in a process that only verdicts leave."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
+
+from rlcheck.running.execute import find
 
 
-class Loan(NamedTuple):
-    names: tuple[str, ...]
-    source: str  # defines those, and what they need, and nothing else of the solution
-
-
-def lend(loan: Loan, namespace: dict[str, Any]) -> None:
+def lend(
+    names: Iterable[str], source: str, namespace: dict[str, Any], exercises: Iterable[str]
+) -> None:
     model: dict[str, Any] = {"__name__": "model"}
-    exec(loan.source, model)
-    for name in loan.names:
-        own = inspect.unwrap(namespace[name]) if name in namespace else None
-        if type(own) is not FunctionType:
-            namespace[name] = model[name]
-            continue
-        namespace[name] = stand_in = _stand_in(own, model[name])
-        if not own.__closure__:
+    exec(source, model)
+    lent = {name: find(model, name) for name in names}
+    # The model's code works on the student's classes, whose other methods are not lent.
+    owners = {name.partition(".")[0] for name in exercises if "." in name}
+    model.update({name: namespace[name] for name in owners & namespace.keys()})
+    for name, function in lent.items():
+        own = inspect.unwrap(find(namespace, name))
+        stand_in = _stand_in(own, function) if type(own) is FunctionType else function
+        owner, _, method = name.partition(".")
+        if not method:
+            namespace[name] = stand_in
+        elif isinstance(kind := namespace.get(owner), type):
+            setattr(kind, method, stand_in)
+            for cell in function.__closure__ or ():  # it holds the class, for super()
+                cell.cell_contents = kind
+        if type(own) is FunctionType and not own.__closure__ and not method:
             # A registry, a default value or another module may hold the function itself.
             own.__code__, own.__kwdefaults__ = _forward.__code__, {"_to": stand_in}
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import pickle
 import signal
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.sandbox import wire
-from autograder.sandbox.loans import Loan
 from autograder.sandbox.process import Launcher, Process, failure
 from autograder.sandbox.watch import Allowance, Watch, out_of_memory
+from autograder.sandbox.wire import Loan
 from rlcheck.calls import STOPPED, TIMED_OUT, Call, Error, Outline, Reply
 from rlcheck.errors import StaffFault, Stopped
 from rlcheck.reading.program import Program, Source
@@ -46,8 +47,15 @@ class ConfinedRunner:
     """A `rlcheck.calls.Runner`."""
 
     def __init__(
-        self, launcher: Launcher, program: Program, exercises: Collection[str], limits: Limits
+        self,
+        launcher: Launcher,
+        program: Program,
+        exercises: Collection[str],
+        limits: Limits,
+        supplies: Mapping[str, bytes],
     ) -> None:
+        own = {path: text for path, text in program.helpers.items() if path not in supplies}
+        program, self._supplies = replace(program, helpers=own), supplies
         self._launcher, self._program, self._limits = launcher, program, limits
         self._exercises = list(exercises)
         self._watch = Watch(limits)
@@ -134,13 +142,16 @@ class ConfinedRunner:
 
     def _check_calls_arrive(self, calls: Sequence[Call]) -> None:
         """If the same calls break a process that holds no student's code, the fault is ours."""
-        empty = ConfinedRunner(self._launcher, Program((Source("", ""),)), (), self._limits)
+        empty = ConfinedRunner(
+            self._launcher, Program((Source("", ""),)), (), self._limits, self._supplies
+        )
         try:
             list(empty._ask(calls, [self._limits.cpu_seconds] * len(calls)))
         except WorkerBroke:
             raise StaffFault(
                 f"The arguments for {calls[0].function} cannot be rebuilt in the sandbox. Pass "
-                "only plain data, arrays and objects from rlcheck or the students' part of rlenv."
+                "only plain data, arrays and objects from rlcheck, the students' part of rlenv, or "
+                "a module of the assignment's that test_public.py imports."
             ) from None
         finally:
             empty.close()
@@ -176,6 +187,7 @@ class ConfinedRunner:
         process = self._process = self._launcher.start()
         self._called, limits = False, self._limits
         _write_helpers(self._program.helpers, process.scratch)
+        _write_supplies(self._supplies, process.scratch)
         try:
             self._watch.follow(process)
             job = wire.Job(
@@ -246,6 +258,14 @@ class ConfinedRunner:
 def _send(process: Process, request: object) -> None:
     process.requests.write(pickle.dumps(request))
     process.requests.flush()
+
+
+def _write_supplies(supplies: Mapping[str, bytes], scratch: Path) -> None:
+    for name, content in supplies.items():
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / name).write_bytes(content)
+        for each in [Path(name), *Path(name).parents[:-1]]:
+            (scratch / each).chmod(0o755)  # a jailed user must read it, whatever the umask
 
 
 def _write_helpers(helpers: dict[str, str], scratch: Path) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
@@ -43,15 +43,22 @@ class Sandbox:
 
     @contextmanager
     def runner(
-        self, program: Program, exercises: Collection[str], limits: Limits
+        self,
+        program: Program,
+        exercises: Collection[str],
+        limits: Limits,
+        supplies: Mapping[str, bytes] = {},
     ) -> Iterator[ConfinedRunner]:
-        """Run one submission. `exercises` are the names of the functions that may be called."""
+        """Run one submission. `exercises` are the names of the functions that may be called.
+
+        `supplies` are the assignment's own files, which each process finds in its folder.
+        """
         try:
             launcher = self._idle.pop()
         except IndexError:  # a launcher serves one submission at a time
             launcher = self._new_launcher()
         try:
-            with closing(ConfinedRunner(launcher, program, exercises, limits)) as runner:
+            with closing(ConfinedRunner(launcher, program, exercises, limits, supplies)) as runner:
                 yield runner
         except BaseException:
             launcher.close()  # it may be broken, or interrupted in mid-sentence

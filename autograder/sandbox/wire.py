@@ -21,6 +21,11 @@ _BYTES_PER_CHARACTER = 12  # a surrogate pair, escaped
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
+class Loan(NamedTuple):
+    names: tuple[str, ...]  # of the model's functions that replace the student's
+    source: str  # defines those, and what they need, and nothing else of the solution
+
+
 class Job(NamedTuple):
     """The first request to a process. Each later one lists `Call.packed`, with seconds."""
 

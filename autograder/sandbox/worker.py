@@ -14,7 +14,7 @@ import numpy.random.bit_generator
 
 import rlenv  # noqa: F401 (loaded once, for every submission)
 from autograder.sandbox import wire
-from autograder.sandbox.loans import Loan, lend
+from autograder.sandbox.loans import lend
 from autograder.sandbox.permitted import Finder
 from rlcheck.running.execute import Console, execute
 from rlcheck.running.loader import load
@@ -93,7 +93,7 @@ def serve(
         namespace, outline = load(job.program, job.exercises, console, job.left_out, say)
         say([outline.places, outline.notes, exercises_called(namespace, job.exercises)])
         if job.loan:
-            lend(Loan(*job.loan), namespace)
+            lend(*job.loan, namespace, job.exercises)
         timer = Timer(job.cpu_seconds, _set_fuse)
         while True:
             for reply in execute(namespace, next_request(), console, timer):

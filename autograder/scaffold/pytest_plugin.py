@@ -7,7 +7,8 @@ from typing import Any
 import pytest
 
 from autograder.course.assignment import read_assignment
-from autograder.course.edition import read_edition
+from autograder.course.edition import Edition, read_edition
+from autograder.course.supplies import make_importable
 from autograder.errors import InputError
 from autograder.grade.live_key import LiveKey
 from autograder.grade.preparation import prove
@@ -33,24 +34,30 @@ class GraderFile(pytest.File):
         try:
             edition = read_edition(read_assignment(self.path.parents[2], self.path.parent.name))
             key = LiveKey(edition)
+            solution = key.runner()
             planner = Planner(edition.manifest, key, SEED)
             items = list(filter(planner.exercise_of, collect(planner, [self.path])))
-            solution = key.runner()
         except (InputError, StaffFault) as error:
             raise self.CollectError(str(error)) from None
         if not items:
             names = ", ".join(edition.manifest.names)
             raise self.CollectError(f"No test here is named test_<exercise>__<idea>, for {names}.")
         for item in items:
-            yield GraderTest.from_parent(self, name=item.name, proof=(planner, item, solution))
+            yield GraderTest.from_parent(
+                self, name=item.name, proof=(planner, item, solution), edition=edition
+            )
 
 
 class GraderTest(pytest.Item):
-    def __init__(self, *, proof: tuple[Planner, pytest.Item, Runner], **arguments: Any) -> None:
+    def __init__(
+        self, *, proof: tuple[Planner, pytest.Item, Runner], edition: Edition, **arguments: Any
+    ) -> None:
         super().__init__(**arguments)
         self._planner, self._item, self._solution = proof
+        self._edition = edition
 
     def runtest(self) -> None:
+        make_importable(self._edition.assignment, self._edition.solution.supplies)
         try:
             plan = self._planner.plan([self._item])
             return prove(plan, plan.tests[0], self._solution)

@@ -5,10 +5,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from rlcheck.calls import Call, Reply
-from rlcheck.cases import Case
+from rlcheck.cases import METHOD_CALLS, Case
 from rlcheck.errors import StaffFault
 from rlcheck.judging.compare import TOLERANCE, first_difference
 from rlcheck.judging.display import show_difference, show_error
@@ -19,6 +19,10 @@ View = Callable[[Any, Case], Any]
 
 @dataclass(eq=False)
 class Check(ABC):
+    # If not, the model's reply would give an answer away, and is neither asked for nor stored.
+    asks_model: ClassVar[bool] = True
+    only_form: ClassVar[bool] = False  # a wrong answer passes too
+
     call: Call
     case: Case
     # The model solution's reply. `expect` sets it, when the plan is made.
@@ -107,9 +111,20 @@ class ValueCheck(Check):
         elif (place := first_difference(self.expected.value, seen, self.tolerance)) is not None:
             if self.view and self.view.__doc__:
                 parts.append(self.view.__doc__.strip().splitlines()[0])
-            parts.append(
-                show_difference(self.expected.value, seen, place, self.tolerance, self.labels)
-            )
+            expected, calls = self.expected.value, self.call.arguments.get(METHOD_CALLS)
+            if calls is not None and not self.view and len(place) > 1:
+                step, what, place = int(place[0]), place[1], place[2:]
+                after = (
+                    f"Call {step + 1}, to {calls.steps[step][0]}," if calls else "The constructor"
+                )
+                did = (
+                    "returns another value"
+                    if what == "returned"
+                    else f"leaves self.{what} otherwise"
+                )
+                parts.append(f"{after} {did}:")
+                expected, seen = expected[step][what], seen[step][what]
+            parts.append(show_difference(expected, seen, place, self.tolerance, self.labels))
         return "\n".join(parts)
 
     def _equal(self, expected: Any, actual: Any) -> bool:
@@ -139,6 +154,8 @@ class Unusable:
 class FormCheck(Check):
     """The reply must be a choice among `options`. Which one is not known here."""
 
+    asks_model: ClassVar[bool] = False
+    only_form: ClassVar[bool] = True
     options: str
     several: bool
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rlcheck.judging.checks import FormCheck, letters
+from rlcheck.judging.checks import FormCheck, ValueCheck, letters
 from rlcheck.judging.display import wrap
 from rlcheck.judging.marks import Mark, share, total
 from rlcheck.judging.verdicts import Verdict
@@ -22,7 +22,7 @@ def mark_of(verdict: Verdict) -> Mark:
     mark = Mark(exercise.name, verdict.hidden, points, points, "passed", tests)
     if exercise.kind == "question" and verdict.answers:
         check, reply, _ = verdict.answers[0]
-        if verdict.hidden or isinstance(check, FormCheck):
+        if isinstance(check, FormCheck | ValueCheck):
             mark.choice = letters(reply.value)[:26] or None
     if verdict.passed:
         return mark
@@ -52,12 +52,15 @@ def rejudged_mark(shown: Mark, public: Verdict, hidden: Verdict, lent: list[str]
     """
     marks = mark_of(public), mark_of(hidden)
     passed = public.passed and hidden.passed
+    most = total([*(mark.max_score for mark in marks), -shown.max_score])
+    if public.absence:
+        return replace(marks[1], max_score=most, status="not started")
     listed = [(f"{title} (public)", ok) for title, ok in marks[0].tests] + marks[1].tests
     return Mark(
         shown.exercise,
         hidden=True,
         score=max(0.0, total([*(mark.score for mark in marks), -shown.score])),
-        max_score=total([*(mark.max_score for mark in marks), -shown.max_score]),
+        max_score=most,
         status="passed" if passed else "failed",
         tests=listed,
         feedback=wrap(

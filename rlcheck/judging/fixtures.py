@@ -4,15 +4,17 @@ import builtins
 import math
 import pickle
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rlcheck.calls import Call, Reply
-from rlcheck.cases import Case
+from rlcheck.cases import METHOD_CALLS, Case, MethodCalls
 from rlcheck.errors import StaffFault
 from rlcheck.judging.checks import Check, FormCheck, ValueCheck, View, letters
 from rlcheck.judging.compare import TOLERANCE
 from rlcheck.judging.display import show_error
 from rlcheck.judging.frequencies import FrequencyCheck
+from rlcheck.judging.open_ended import Judge, NumberCheck, NumberFormCheck, PropertyCheck
 from rlcheck.manifest import Exercise, Manifest
 
 Send = Callable[[list[Call]], list[Reply]]
@@ -42,15 +44,31 @@ class Functions:
         return function
 
     def _call(self, name: str, arguments: dict[str, Any], draws: int = 0) -> Call:
-        parameters = self._exercises[name].parameters if name in self._exercises else [*arguments]
-        if set(arguments) != set(parameters):
-            raise StaffFault(f"{name} takes {parameters}, but a test gives {list(arguments)}")
-        call = Call(name, {each: arguments[each] for each in parameters}, draws)
+        if ("." in name) != (METHOD_CALLS in arguments):
+            raise StaffFault(f"a case of {name} must be a {'Script' if '.' in name else 'Case'}")
+        if "." in name:
+            call = Call(name, arguments | {METHOD_CALLS: self._fitted(arguments[METHOD_CALLS])})
+        else:
+            parameters = self._exercises[name].parameters if name in self._exercises else arguments
+            if set(arguments) != set(parameters):
+                raise StaffFault(f"{name} takes {[*parameters]}, but a test gives {[*arguments]}")
+            call = Call(name, {each: arguments[each] for each in parameters}, draws)
         try:
             _ = call.packed  # now, in case the test goes on to change an argument
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise StaffFault(f"an argument of {name} is not plain data: {error}") from error
         return call
+
+    def _fitted(self, calls: MethodCalls) -> MethodCalls:
+        """With arguments in their parameters' order, and a list of the methods that are quiet."""
+        steps, quiet = [], set()
+        for method, named in calls.steps:
+            for each in self._exercises.values():
+                if each.method == method and set(each.parameters) == set(named):
+                    named = {name: named[name] for name in each.parameters}
+                    quiet.update([] if each.returns else [method])
+            steps.append((method, named))
+        return replace(calls, steps=tuple(steps), quiet=tuple(sorted(quiet)))
 
 
 def _builtin_class(kinds: list[str]) -> type[Exception]:
@@ -104,3 +122,16 @@ class Student(Functions):
     def check_answer(self) -> None:
         """A concept question's hidden test: the letters are the model solution's."""
         self.check([Case()], view=letters)
+
+    def check_property(self, cases: Iterable[Case], judge: Judge) -> None:
+        """Any answer is right for which `judge(answer, case)` gives None, and not a complaint."""
+        for case in cases:
+            self.checks.append(PropertyCheck(self._call(self._name, case.arguments), case, judge))
+
+    def check_number_form(self) -> None:
+        """A numeric question's public test: the answer is a number."""
+        self.checks.append(NumberFormCheck(self._call(self._name, {}), Case()))
+
+    def check_number(self, tolerance: float) -> None:
+        """A numeric question's hidden test: the answer is at most this far from the model's."""
+        self.checks.append(NumberCheck(self._call(self._name, {}), Case(), tolerance))

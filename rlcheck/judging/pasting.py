@@ -11,6 +11,7 @@ import numpy as np
 
 import rlenv
 from rlcheck.calls import Call
+from rlcheck.cases import METHOD_CALLS, MethodCalls
 from rlcheck.scripted import ScriptedChooser, ScriptedCoin, ScriptedEnv, ScriptedErrorFunction
 from rlenv import TabularEnv
 
@@ -28,12 +29,37 @@ _COMMENTS = {
 
 def as_python(call: Call) -> str:
     """The imports, an assignment for each argument, and the call."""
+    if METHOD_CALLS in call.arguments:
+        return _method_calls(call.function.partition(".")[0], **call.arguments)
     script = _Script(call.arguments)
     for name in call.arguments:
         script.assign(name)
     made = f"{call.function}({', '.join(call.arguments)})"
     last = f"print([{made} for _ in range(20)])" if call.draws else f"print({made})"
     return "\n".join([*script.imports(), *script.lines, last])
+
+
+def _method_calls(kind: str, /, method_calls: MethodCalls, **constructor: Any) -> str:
+    named, calls = dict(constructor), []
+    for number, (method, arguments) in enumerate(method_calls.steps, 1):
+        spelled = []
+        for name, value in arguments.items():
+            if _is_single(value):
+                spelled.append(f"{name}={_Script({})._single(value)}")
+            else:
+                held = next(
+                    (key for key, each in named.items() if each is value), f"{name}_{number}"
+                )
+                named[held] = value
+                spelled.append(f"{name}={held}")
+        made = f"yours.{method}({', '.join(spelled)})"
+        calls.append(made if method in method_calls.quiet else f"print({made})")
+    script = _Script(named)
+    for name in named:
+        script.assign(name)
+    made = f"yours = {kind}({', '.join(f'{name}={name}' for name in constructor)})"
+    read = [f"print(yours.{name})" for name in method_calls.read]
+    return "\n".join([*script.imports(), *script.lines, made, *calls, *read])
 
 
 class _Script:

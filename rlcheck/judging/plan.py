@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.judging.checks import Check
 from rlcheck.judging.fixtures import Send
 from rlcheck.judging.key import Key
@@ -32,3 +33,10 @@ class Plan:
 
     def tests_of(self, exercise: Exercise, hidden: bool) -> list[Test]:
         return [test for test in self.tests if test.exercise is exercise and test.hidden == hidden]
+
+    def methods_called_by_tests(self, exercise: Exercise) -> list[str]:
+        """The exercises that a method's scripts may call to set its cases up."""
+        tests = [test for test in self.tests if test.exercise is exercise and exercise.method]
+        scripts = (check.call.arguments[METHOD_CALLS] for test in tests for check in test.checks)
+        methods = {method for script in scripts for method, _ in script.steps}
+        return [each.name for each in self.manifest.exercises if each.method in methods]

@@ -14,11 +14,11 @@ import pytest
 from rlcheck.calls import Call, Reply
 from rlcheck.draw import Draw
 from rlcheck.errors import StaffFault
-from rlcheck.judging.checks import Check, FormCheck
+from rlcheck.judging.checks import Check
 from rlcheck.judging.fixtures import Functions, Send, Student
 from rlcheck.judging.key import Key
 from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE, Plan, Test
-from rlcheck.manifest import Exercise, Manifest
+from rlcheck.manifest import Exercise, Manifest, label_of
 
 NO_SETTINGS = str(Path(__file__).with_name("empty.ini"))
 UNUSED_PLUGINS = (
@@ -76,13 +76,12 @@ class Planner:
         if item.path.name == HIDDEN_FILE and item.obj.__module__ == Path(PUBLIC_FILE).stem:
             return None  # brought in by `from test_public import *`
         name = item.originalname.removeprefix("test_").partition("__")[0]
-        if name in self._manifest.names:
-            return self._manifest.exercise(name)
-        if name in self._manifest.dropped:
-            return None
+        exercises = {label_of(each.name): each for each in self._manifest.exercises}
+        if name in exercises or name in map(label_of, self._manifest.dropped):
+            return exercises.get(name)
         raise StaffFault(
             f"{item.nodeid} belongs to no exercise. Name it test_<exercise>__<idea>, "
-            f"with one of: {', '.join(self._manifest.names)}."
+            f"with one of: {', '.join(exercises)}."
         )
 
     def _plan_test(self, item: pytest.Function, exercise: Exercise) -> Test:
@@ -127,8 +126,7 @@ class Planner:
         return student.checks, None
 
     def _with_expected(self, checks: list[Check]) -> list[Check]:
-        # The key is not asked about a question's form: its reply would be the answer.
-        asked = [check for check in checks if not isinstance(check, FormCheck)]
+        asked = [check for check in checks if check.asks_model]
         for check, reply in zip(asked, self._key.replies([c.call for c in asked]), strict=True):
             check.expect(reply)
         return checks

@@ -16,7 +16,7 @@ PATIENCE = 0.08
 # Once an exercise has hung it is known to be wrong, and its other cases get less of both.
 SLOWER_AFTER_A_HANG = 20
 SECONDS_AFTER_A_HANG = 0.03
-LIVE_PATIENCE = 0.5  # for a call that a test makes itself, where the model's time is not known
+LIVE_PATIENCE = 0.5  # where the model's time is not known, as for a call that a test makes itself
 
 
 class Answer(NamedTuple):
@@ -78,7 +78,7 @@ class Verdict:
         errors = [reply.error for reply in replies if reply.error]
         if not errors or len(errors) < len(replies):
             return None
-        name = self.exercise.name
+        name = self.exercise.method or self.exercise.name
         if all(e.kinds[0] == "NotImplementedError" and e.function == name for e in errors):
             return "not started"
         return (
@@ -114,7 +114,9 @@ class Examiner:
 
     def failed_helpers(self, exercise: Exercise, hidden: bool) -> list[str]:
         """Those that it calls, may build on, and that fail a public test, or if `hidden` any."""
-        called = self._runner.outline().calls.get(exercise.name, ())
+        calls = self._runner.outline().calls
+        entered = [exercise.name, *self._plan.methods_called_by_tests(exercise)]
+        called = {each for name in entered for each in (name, *calls.get(name, ()))}
         helpers = [self._plan.manifest.exercise(n) for n in exercise.may_use if n in called]
         return [
             helper.name
@@ -156,6 +158,8 @@ class Examiner:
 
 def seconds_for(check: Check, cpu_seconds: float, hurried: bool) -> float:
     """The CPU time that a program gets for one case."""
+    if not check.asks_model:
+        return cpu_seconds * (PATIENCE if hurried else LIVE_PATIENCE)
     if hurried:
         return SECONDS_AFTER_A_HANG + SLOWER_AFTER_A_HANG * check.expected.seconds
     return min(cpu_seconds, cpu_seconds * PATIENCE + SLOWER_THAN_MODEL * check.expected.seconds)

@@ -72,6 +72,7 @@ def begun(sources: Iterable[Source], exercises: Collection[str]) -> set[str]:
 def definitions(sources: Iterable[Source], exercises: Collection[str]) -> dict[str, list[State]]:
     """Every definition of each exercise that has one, in order."""
     found: dict[str, list[State]] = {}
+    exercises = {name.partition(".")[0] for name in exercises}  # a method comes with its class
     for source in sources:
         if not any(name in source.text for name in exercises):
             continue

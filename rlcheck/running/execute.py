@@ -1,6 +1,7 @@
 """Makes calls on a loaded program and turns what happens into plain data."""
 
 import builtins
+import inspect
 import io
 import numbers
 import pickle
@@ -10,12 +11,14 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
 from rlcheck.calls import TIMED_OUT, Error, Reply
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.errors import Stopped
 from rlcheck.running.timer import Interrupted, Timer
 from rlcheck.scripted import ScriptedEnv
@@ -89,13 +92,18 @@ def execute(
     seed_global_generators()
     for packed, seconds in requests:
         name, arguments, draws = pickle.loads(packed)  # so every call has its own copy of them
-        before = {key: _contents(value) for key, value in arguments.items()}
-        work = partial(_call, namespace, name, tuple(arguments.values()), draws)
+        given = _given(name, arguments)
+        before = [_contents(value) for _, value in given]
+        if METHOD_CALLS in arguments:
+            work = partial(_play, namespace, name, arguments)
+        else:
+            work = partial(_call, namespace, name, tuple(arguments.values()), draws)
         reply, start = Reply(), time.thread_time()
         try:
             with console:
                 reply.value = timer.run(seconds, work)
-            reply.changed = [key for key in before if _contents(arguments[key]) != before[key]]
+            pairs = zip(given, before, strict=True)
+            reply.changed = sorted({key for (key, now), was in pairs if _contents(now) != was})
         except Stopped as stopped:
             where = describe_error(stopped.__cause__ or stopped, namespace)
             reply.error = Error([TIMED_OUT], str(stopped), where.function, where.trace)
@@ -103,19 +111,56 @@ def execute(
             console.let_interruptions_through(raised)
             reply.error = describe_error(raised, namespace)
         reply.seconds = time.thread_time() - start
-        for argument in arguments.values():
-            if isinstance(argument, ScriptedEnv):
-                reply.actions = argument.taken
+        reply.actions = [
+            a for _, each in given if isinstance(each, ScriptedEnv) for a in each.taken
+        ]
         reply.printed = console.take()
         yield reply
         if reply.stopped:
             return
 
 
-def _call(namespace: dict[str, Any], name: str, arguments: tuple[Any, ...], draws: int) -> Any:
-    if name not in namespace:
+def find(namespace: Mapping[str, Any], name: str) -> Any:
+    """The function or the method of that name, or None."""
+    owner, _, method = name.partition(".")
+    return getattr(namespace.get(owner), method, None) if method else namespace.get(name)
+
+
+def _require(namespace: dict[str, Any], name: str) -> Any:
+    if (found := find(namespace, name)) is None:
         raise NameError(f"there is no function named {name}")
-    function = namespace[name]
+    return found
+
+
+def _given(name: str, arguments: dict[str, Any]) -> list[tuple[str, Any]]:
+    """The arguments that the exercise itself receives."""
+    method = name.partition(".")[2]
+    if METHOD_CALLS not in arguments or method == "__init__":
+        return list(arguments.items())
+    steps = arguments[METHOD_CALLS].steps
+    return [pair for each, named in steps if each == method for pair in named.items()]
+
+
+def _play(namespace: dict[str, Any], name: str, arguments: dict[str, Any]) -> list[dict[str, Any]]:
+    kind, calls = _require(namespace, name.partition(".")[0]), arguments[METHOD_CALLS]
+    _require(namespace, name)
+    made = kind(**{key: value for key, value in arguments.items() if key != METHOD_CALLS})
+
+    def seen(returned: Any) -> dict[str, Any]:
+        return {"returned": plain(returned)} | {n: plain(attrgetter(n)(made)) for n in calls.read}
+
+    replies = []
+    for method, named in calls.steps:
+        bound = getattr(made, method)
+        # A student may have given the parameters other names.
+        renamed = not named.keys() <= inspect.signature(bound).parameters.keys()
+        returned = bound(*named.values()) if renamed else bound(**named)
+        replies.append(seen(None if method in calls.quiet else returned))
+    return replies or [seen(None)]
+
+
+def _call(namespace: dict[str, Any], name: str, arguments: tuple[Any, ...], draws: int) -> Any:
+    function = _require(namespace, name)
     if not draws:
         return plain(function(*arguments))
     # Only the last draw gets the arguments themselves, which then show whether it changes them.

@@ -91,6 +91,7 @@ def load(
     loads again with that place, and the reason, in `left_out`.
     """
     outline = Outline()
+    exercises = {name.partition(".")[0] for name in exercises}  # a method comes with its class
     statements: list[Statement] = []
     for source in program.sources:
         try:

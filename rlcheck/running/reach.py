@@ -2,11 +2,11 @@
 
 import gc
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from rlcheck.running.execute import is_own_module
+from rlcheck.running.execute import find, is_own_module
 
 MOST_OBJECTS = 20_000
 # Code that mentions one of these can call anything.
@@ -15,24 +15,41 @@ _ANYTHING = {"globals", "eval", "exec"}
 
 def exercises_called(namespace: dict[str, Any], exercises: Collection[str]) -> dict[str, list[str]]:
     """It errs towards too many: a call that is missed would charge a helper's mistake twice."""
+    functions = {name: find(namespace, name) for name in exercises}
     calls = {}
     for name in exercises:
-        mentioned, reached = _reach(namespace.get(name), namespace)
+        mentioned, reached = _reach(_starting_points(name, namespace, exercises), namespace)
         calls[name] = [
             other
-            for other in exercises
+            for other, function in functions.items()
             if other != name
-            and (mentioned & {other, *_ANYTHING} or id(namespace.get(other, other)) in reached)
+            and (
+                mentioned & {other, *_ANYTHING}
+                or (
+                    other.rpartition(".")[2] in mentioned
+                    if function is None
+                    else id(function) in reached
+                )
+            )
         ]
     return calls
 
 
-def _reach(start: object, namespace: dict[str, Any]) -> tuple[set[str], set[int]]:
-    """The names in all of the student's code that `start` leads to, and the objects on the way."""
+def _starting_points(name: str, namespace: dict[str, Any], exercises: Collection[str]) -> list[Any]:
+    """A method's cases may also call any method of its class that is no exercise."""
+    owner = namespace.get(name.partition(".")[0])
+    if "." not in name or not isinstance(owner, type):
+        return [owner]
+    members = ((kind, *pair) for kind in owner.__mro__[:-1] for pair in vars(kind).items())
+    given = [each for kind, key, each in members if f"{kind.__name__}.{key}" not in exercises]
+    return [owner, find(namespace, name), *given]
+
+
+def _reach(waiting: list[Any], namespace: dict[str, Any]) -> tuple[set[str], set[int]]:
+    """The names in all of the student's code that these lead to, and the objects on the way."""
     mentioned: set[str] = set()
     reached: dict[int, object] = {}
-    scopes = {id(namespace): namespace}
-    waiting = [start]
+    scopes: dict[int, Mapping[str, Any]] = {id(namespace): namespace}
     while waiting:
         if len(reached) > MOST_OBJECTS:
             return _ANYTHING, set()
@@ -47,8 +64,11 @@ def _reach(start: object, namespace: dict[str, Any]) -> tuple[set[str], set[int]
                 if thing.__globals__ is namespace or is_own_module(thing.__globals__):
                     mentioned.update(_names_in(thing.__code__))
                     scopes[id(thing.__globals__)] = thing.__globals__
-            elif not isinstance(thing, type) or _is_own_class(thing, namespace):
-                waiting += gc.get_referents(thing)  # a registry, a partial, a class, an instance
+            elif not isinstance(thing, type):
+                waiting += gc.get_referents(thing)  # a registry, a partial, an instance
+            elif _is_own_class(thing, namespace):
+                members = scopes[id(thing)] = vars(thing)
+                waiting += [*thing.__bases__, *(members[key] for key in members if key[:2] == "__")]
         if not waiting:
             named = (scope[name] for scope in scopes.values() for name in mentioned & scope.keys())
             waiting = [each for each in named if id(each) not in reached and gc.is_tracked(each)]

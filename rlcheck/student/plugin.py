@@ -44,6 +44,11 @@ class PublicTests:
                     self._exercises[item] = each.name
         return report
 
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        """So that `-k DynaQ.plan` finds test_DynaQ_plan__..."""
+        if item in self._exercises:
+            item.extra_keyword_matches.add(self._exercises[item])
+
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]

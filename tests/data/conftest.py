@@ -1,0 +1,1 @@
+collect_ignore = ["course"]  # a sample course, whose tests are not ours

@@ -1,0 +1,2 @@
+def settings(draw):
+    return {"product": 12 * draw.randint(100, 10**6)}
