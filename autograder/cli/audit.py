@@ -21,13 +21,20 @@ from autograder.parallel import on_all_cores
     show_default=True,
     help="How many seeds to try, the course's own included.",
 )
+@click.option(
+    "--one-in",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Grade only every Nth wrong program: a quick look, and no proof.",
+)
 @course_option
-def command(names: tuple[str, ...], seeds: int, course: Course) -> None:
+def command(names: tuple[str, ...], seeds: int, one_in: int, course: Course) -> None:
     """Prove that right answers earn everything and wrong ones do not."""
     chosen = [assignment.name for assignment in course.select(names)]
     course.seed()  # made once, before the workers ask for it
     totals, faults = Counter[str](), 0
-    for findings in on_all_cores(partial(audit, course, seeds=seeds), chosen):
+    for findings in on_all_cores(partial(audit, course, seeds=seeds, one_in=one_in), chosen):
         click.echo(f"{findings.assignment}\n" + textwrap.indent("\n".join(_lines(findings)), "  "))
         totals.update(findings.counts)
         faults += len(findings.faults)

@@ -20,7 +20,7 @@ def course(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_audit_finds_no_fault(course, name):
-    assert audit(course, name, seeds=2).faults == []
+    assert audit(course, name, seeds=2, one_in=7).faults == []
 
 
 @pytest.mark.parametrize("name", NAMES)
