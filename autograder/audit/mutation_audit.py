@@ -82,7 +82,7 @@ class MutationAudit:
     def _hidden_passes(
         self, mutation: Mutation, marks: list[Mark] | None = None
     ) -> tuple[bool, ...]:
-        """Whether each hidden test passes: from the marks, if it has been graded under this seed."""
+        """Whether each hidden test passes: from the marks, if it was graded under this seed."""
         name = self._at_fault(mutation)[0]
         if marks and mutation.function == name:
             [mark] = (each for each in marks if each.exercise == name and each.hidden)
