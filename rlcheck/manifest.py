@@ -60,6 +60,10 @@ class Manifest:
     def names(self) -> list[str]:
         return [exercise.name for exercise in self.exercises]
 
+    @property
+    def prose(self) -> list[str]:
+        return [exercise.name for exercise in self.exercises if exercise.kind == "written"]
+
     def exercise(self, name: str) -> Exercise:
         return self.exercises[self.names.index(name)]
 

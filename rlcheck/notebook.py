@@ -16,6 +16,7 @@ from rlcheck.student.backups import back_up
 from rlcheck.student.export import export_notebook
 from rlcheck.student.public import public_plan, run_public_tests
 from rlcheck.student.release import FOLDER, answer_files, read_manifest
+from rlcheck.student.script_imports import prefer_the_notebooks_answers
 from rlcheck.student.work import saved_work
 
 _GREEN, _RED = "#2e9e4f", "#d9453d"
@@ -43,6 +44,7 @@ class Notebook:
         self._manifest = read_manifest(FOLDER)
         self._notebook = FOLDER / answer_files(self._manifest)[1]
         self._backed_up: int | None = None  # the notebook's time of saving, when it was
+        prefer_the_notebooks_answers(self._manifest.module, _callers())
 
     def check(self, question: str, global_env: dict[str, Any] | None = None) -> Report:
         """Run one exercise's public tests on the functions as they now are in memory."""
@@ -62,17 +64,16 @@ class Notebook:
                 "Colab keeps this notebook where Python cannot read it. Choose File > Download >\n"
                 "Download .ipynb, and hand that in with any modules of your own that it imports."
             )
-        notebook = Path(nb_path) if nb_path else self._notebook
+        notebook = Path(nb_path) if nb_path else None
         archive = Path(export_path or FOLDER / f"{self._manifest.module}_submission.zip")
         try:
-            warnings = export_notebook(public_plan(FOLDER), notebook, archive, _callers())
+            return Report(
+                *export_notebook(public_plan(FOLDER), FOLDER, notebook, archive, _callers())
+            )
         except (ValueError, OSError) as error:
             return Report(wrap(clean(f"Nothing was exported. {error}")))
         except StaffFault as fault:
             return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
-        ending = "but read the warnings first" if warnings else "which is the file to hand in"
-        lines = [*warnings, f"Wrote {archive.name}, {ending}. Export again after any change."]
-        return Report("\n\n".join(wrap(clean(line)) for line in lines), not warnings)
 
     def _check(self, names: list[str], namespace: dict[str, Any]) -> Report:
         runner = KernelRunner(namespace, self._manifest)
@@ -92,7 +93,7 @@ class Notebook:
             saved = self._notebook.stat().st_mtime_ns
             if saved != self._backed_up:
                 self._backed_up = saved
-                return back_up(FOLDER, self._manifest, saved_work(FOLDER, self._manifest))
+                return back_up(saved_work(FOLDER, self._manifest), self._manifest)
         return []
 
 

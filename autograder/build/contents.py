@@ -15,6 +15,7 @@ from autograder.course.course import Course
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under, grader_kit, student_kit
 from autograder.course.solution import experiment_data
+from autograder.sandbox.permitted import installed
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.student.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
 
@@ -45,7 +46,7 @@ def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
     contents = Contents(
         files={name: checksum(files[name]) for name in sorted(files)},
         stubs={"The list of imports": stub.preamble()} | stub.blocks(),
-        libraries=["numpy", "rlcheck", "rlenv", *_modules_of(assignment.libraries)],
+        libraries=["rlcheck", "rlenv", *_permitted_modules(assignment.libraries)],
     )
     return files | {CONTENTS_FILE: json.dumps(asdict(contents), indent=1).encode()}
 
@@ -71,11 +72,9 @@ def inside(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
-def _modules_of(libraries: list[str]) -> list[str]:
+def _permitted_modules(libraries: list[str]) -> list[str]:
     """scikit-learn is imported as sklearn."""
-    names = {importlib.metadata.distribution(library).name for library in libraries}
-    owners = importlib.metadata.packages_distributions() if names else {}
-    return sorted(module for module in owners if names.intersection(owners[module]))
+    return sorted({name for name, _ in installed(libraries) if name.isidentifier()})
 
 
 def _solved_script(edition: Edition) -> Files:

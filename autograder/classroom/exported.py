@@ -11,10 +11,10 @@ from autograder.errors import InputError
 from autograder.grade.result import Result
 from autograder.intake.downloads import Entry
 from autograder.intake.files import Unreadable
-from autograder.intake.submission import Wanted, choose
 from autograder.report.results_json import from_gradescope
 from autograder.report.standing import Outline
 from rlcheck.judging.marks import total
+from rlcheck.reading.submission import Wanted, gather
 
 REGRADE = "Use --regrade to grade the class here."
 
@@ -45,8 +45,7 @@ def exported_result(entry: Entry, outline: Outline) -> Result:
         )
     with suppress(Unreadable):
         wanted = Wanted(outline.name, outline.module, (*outline.automatic, *outline.written))
-        if program := choose(entry.files(), wanted).program:
-            result.code = program.text
+        result.code = gather(entry.files(), wanted).text
     return result
 
 

@@ -62,5 +62,5 @@ def _open(setup: Setup, stack: ExitStack) -> Course:
 
 
 def _grade(grader: Grader, job: Job) -> Outcome:
-    result = grader.refuse(job.work) if isinstance(job.work, str) else grader.grade(job.work)
+    result = grader.unreadable(job.work) if isinstance(job.work, str) else grader.grade(job.work)
     return outcome(job.outline, job.students, result)

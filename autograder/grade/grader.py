@@ -15,12 +15,14 @@ from autograder.course.supplies import make_importable
 from autograder.grade.result import Result
 from autograder.sandbox import Confinement, Sandbox, can_confine
 from autograder.sandbox.runner import ConfinedRunner
+from rlcheck.calls import Outline
 from rlcheck.errors import StaffFault
 from rlcheck.judging.marks import Mark
 from rlcheck.reading.program import Program
 
 if TYPE_CHECKING:
     from rlcheck.judging.plan import Plan
+    from rlcheck.reading.submission import Submission
 
 
 class Grader:
@@ -45,13 +47,14 @@ class Grader:
             stack.enter_context(self._sandbox)
             # NumPy and pytest are imported only now, while the sandbox starts on another core.
             from autograder.grade.preparation import prepare
-            from autograder.intake.submission import Wanted
+            from rlcheck.reading.submission import Wanted
 
             assignment = self.assignment
             self.edition = read_edition(assignment)
             self.plan = prepare(self.edition, self._seed)
             others = self._course.exercises_beside(assignment.name)
-            self._wanted = Wanted(assignment.name, assignment.module, (*assignment.names,), others)
+            wanted = Wanted.of(self.edition.manifest, self.edition.solution.supplies)
+            self._wanted = replace(wanted, others=others)
             self._stack = stack.pop_all()
         return self
 
@@ -60,37 +63,71 @@ class Grader:
 
     def grade(self, files: dict[str, bytes]) -> Result:
         """A fault of ours comes back in `Result.fault`, so that it stops no other submission."""
-        from autograder.intake.submission import choose
+        from rlcheck.reading.submission import gather
 
         try:
-            submission = choose(files, self._wanted)
-            if submission.program is None:
-                return self.refuse(*submission.notes)
-            result = self.grade_program(submission.program)
+            submission = gather(files, self._wanted)
+            if submission.copies:
+                return self._grade_readings(submission)
+            return replace(self.refuse(*submission.notes), held=" ".join(submission.unread) or None)
         except Exception as error:
             return replace(self.refuse(), fault=describe_fault(error))
-        notes = [*submission.notes, *result.notes]
-        if submission.release not in (None, result.version):
+
+    def _grade_readings(self, submission: "Submission") -> Result:
+        from rlcheck.judging.choice import Showing, choose
+        from rlcheck.reading.submission import text_of
+
+        every: dict[Showing, list[Mark]] = {}  # with the hidden marks, which the choice never sees
+
+        def run(program: Program, only: Collection[str]) -> Showing:
+            marks, written, outline = self._mark(program, only)
+            showing = Showing({m.exercise: m for m in marks if not m.hidden}, written, outline)
+            every[showing] = marks
+            return showing
+
+        manifest = self.edition.manifest
+        choice = choose(submission, manifest, run)
+        picks, copies, written = choice.picks, choice.copies, choice.written
+        marks = [m for name in picks for m in every[picks[name].showing] if m.exercise == name]
+        short = [mark.exercise for mark in marks if mark.score < mark.max_score]
+        notes, release = choice.notes, copies[0].document.release
+        if release not in (None, manifest.version):
             notes.append(
-                f"Your file began as release {submission.release}; the tests are those of release "
-                f"{result.version}. If you have not taken that release, see what it corrects."
+                f"Your file began as release {release}; the tests are those of release "
+                f"{manifest.version}. If you have not taken that release, see what it corrects."
             )
-        graded, others = submission.graded_file, submission.passed_over
-        return replace(result, graded_file=graded, notes=notes, passed_over=others)
+        used = {path for copy in copies for path in copy.files}
+        return Result(
+            manifest.assignment,
+            manifest.version,
+            copies[0].path,
+            marks,
+            notes,
+            written,
+            text_of(copies),
+            passed_over=list(
+                dict.fromkeys(c.path for c in submission.copies if c.path not in used)
+            ),
+            held=choice.held([*short, *(name for name in written if not written[name])]),
+        )
 
     def grade_program(
         self, program: Program, only: Collection[str] | None = None, limits: Limits | None = None
     ) -> Result:
+        """One reading, with no choice made."""
+        marks, written, outline = self._mark(program, only, limits)
+        name, version = self.edition.manifest.assignment, self.edition.manifest.version
+        return Result(name, version, None, marks, list(outline.notes), written, program.text)
+
+    def _mark(
+        self, program: Program, only: Collection[str] | None, limits: Limits | None = None
+    ) -> tuple[list[Mark], dict[str, str], Outline]:
         from autograder.grade.marking import mark_program
 
-        manifest = self.edition.manifest
         with self.running(program, limits) as (plan, runner):
-            notes = list(runner.outline().notes)
+            outline = runner.outline()
             marks, written = mark_program(plan, self.edition.solution, runner, only)
-        marks = [self._with_explanation(mark) if mark.hidden else mark for mark in marks]
-        return Result(
-            manifest.assignment, manifest.version, None, marks, notes, written, program.text
-        )
+        return [self._with_explanation(m) if m.hidden else m for m in marks], written, outline
 
     @contextmanager
     def running(
@@ -114,6 +151,10 @@ class Grader:
             for hidden, points in ((False, exercise.public_points), (True, exercise.hidden_points))
         ]
         return Result(manifest.assignment, manifest.version, None, marks, list(reasons))
+
+    def unreadable(self, why: str) -> Result:
+        """A damaged or oversize submission may hold good work, so its zero is held back."""
+        return replace(self.refuse(why), held=why)
 
     def _with_explanation(self, mark: Mark) -> Mark:
         explanations = {each.name: each.explanation for each in self.assignment.exercises}

@@ -19,7 +19,7 @@ def grade_path(
             try:
                 return grader.grade(read_files(path))
             except Unreadable as reason:
-                return grader.refuse(str(reason))
+                return grader.unreadable(str(reason))
     except InputError:
         raise
     except Exception as error:

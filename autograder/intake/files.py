@@ -1,42 +1,42 @@
-"""Reads one submission's files into memory, within limits."""
+"""Reads into memory those of a submission's files that it needs, within limits."""
 
-import io
+import mmap
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
+
+import msgspec
 
 from autograder.errors import InputError
+from autograder.intake.outputs import without_printed_output
 from autograder.intake.tree import READ_ERRORS, InZip, Node, OnDisk, printable, reason
+from rlcheck.reading.files import NOT_READ, File, data_files, is_code, is_notebook
 
 MB = 2**20
-MOST_FILE_BYTES = 50 * MB
-MOST_BYTES = 200 * MB  # unpacked; the zips themselves may add up to as much again
-MOST_MEMBERS = 5_000
-MOST_MEMBERS_WITH_JUNK = 200_000
+MOST_FILE_BYTES = 20 * MB  # in memory: a larger notebook is read without what it printed
+MOST_BYTES = 100 * MB  # in memory
+MOST_BYTES_PASSED = 2048 * MB  # of zips and large notebooks, which are looked through on disk
+MOST_CODE_FILES = 5_000
+MOST_MEMBERS = 200_000
 MOST_ZIP_DEPTH = 3  # a zip in a zip in a zip
 MOST_FOLDER_DEPTH = 30
-
-CODE = (".py", ".ipynb")
-# What was skipped is listed as its path, these words and the reason.
-NOT_READ = " was not read: "
+_LINK = "it is a link, not a file."
 
 
 class Unreadable(Exception):
     """A damaged, encrypted or oversize submission. The text is shown to the student."""
 
 
-class _TooLarge(Unreadable):
-    def __init__(self, what: str) -> None:
-        super().__init__(f"{what}, which is the limit. Hand in only your own code.")
-
-
 def read_files(path: Path | str) -> dict[str, bytes]:
     """Relative POSIX path -> content, for a file, a folder or a zip.
 
-    Only scripts and notebooks are read: any other file is listed with no content. An inner zip
-    appears as a folder, as in "work.zip/n_step.py".
+    Scripts, notebooks and the small files that they name are read. Any other file is listed with
+    no content. An inner zip appears as a folder, as in "work.zip/n_step.py".
     """
     return read_nodes({printable(Path(path).name): find(Path(path))})
 
@@ -51,19 +51,13 @@ def find(path: Path) -> OnDisk:
 
 def read_nodes(nodes: dict[str, Node]) -> dict[str, bytes]:
     """As read_files. A lone folder or zip is a wrapper, and its name is left out of the paths."""
-    reader = _Reader()
-    if len(nodes) == 1:
-        [(name, node)] = nodes.items()
-        if node.kind == "folder":
-            with _reading(name):
-                return reader.read(node.children(), "", 0)
-        if node.kind == "file" and is_zip(name):
-            return reader.read(reader.unzip(name, node), "", 1)
-    return reader.read(nodes, "", 0)
-
-
-def is_code(name: str) -> bool:
-    return name.lower().endswith(CODE)
+    with ExitStack() as stack:
+        reader, zips = _Reader(stack), 0
+        if len(nodes) == 1:
+            [(name, node)] = nodes.items()
+            if node.kind == "folder" or (node.kind == "file" and is_zip(name)):
+                nodes, zips = reader.inside(name, node), node.kind == "file"
+        return reader.read(dict(reader.walk(nodes, zips)))
 
 
 def is_zip(name: str) -> bool:
@@ -72,80 +66,124 @@ def is_zip(name: str) -> bool:
 
 @dataclass
 class _Reader:
+    """What cannot be read costs nothing to the work beside it."""
+
+    stack: ExitStack
     members: int = 0
-    members_with_junk: int = 0
-    unpacked: int = 0
-    packed: int = 0
+    kept: int = 0
+    passed: int = 0
+    failures: list[Unreadable] = field(default_factory=list)
 
-    def read(self, nodes: dict[str, Node], prefix: str, zips: int) -> dict[str, bytes]:
-        listed = dict(self._walk(nodes, prefix, 0))  # sizes are checked before any reading
-        files: dict[str, bytes] = {}
-        failures: list[Unreadable] = []
-        for path, node in listed.items():
-            if node.kind == "link":
-                files[f"{path}{NOT_READ}it is a link, not a file."] = b""
-            elif not is_zip(path):
-                files[path] = _content(path, node) if is_code(path) else b""
-            else:
-                try:
-                    if zips == MOST_ZIP_DEPTH:
-                        raise Unreadable(f"{path}{NOT_READ}zips may nest only {zips} deep.")
-                    files |= self.read(self.unzip(path, node), f"{path}/", zips + 1)
-                except _TooLarge:
-                    raise
-                except Unreadable as failure:  # a bad zip beside good work costs nothing
-                    failures.append(failure)
-                    files[str(failure)] = b""
-        if failures and not any(files.values()):
-            raise failures[0]
-        return files
+    def read(self, listed: dict[str, Node]) -> dict[str, bytes]:
+        files = dict.fromkeys(listed, b"")
+        code = sorted(
+            filter(is_code, listed), key=lambda path: (path.count("/"), listed[path].size)
+        )
+        for path in code[:MOST_CODE_FILES]:
+            try:
+                files[path] = self._content(path, listed[path])
+            except Unreadable as failure:
+                self.failures.append(failure)
+                del files[path]
+        for path in code[MOST_CODE_FILES:]:
+            del files[path]
+        for path in code[MOST_CODE_FILES : MOST_CODE_FILES + 1]:
+            self.failures.append(_over(path, f"{MOST_CODE_FILES:,} scripts and notebooks"))
+        lost = [each for each in self.failures if _LINK not in str(each)]
+        if lost and not any(files.values()):
+            raise lost[0]
+        others = {path: node.size for path, node in listed.items() if not is_code(path)}
+        for path in data_files(others, [text for text in files.values() if text][:20]):
+            with self._failing():
+                files[path] = self._content(path, listed[path])
+        return files | dict.fromkeys(map(str, self.failures), b"")
 
-    def unzip(self, path: str, node: Node) -> dict[str, Node]:
-        self.packed += node.size
-        if self.packed > MOST_BYTES:
-            raise _TooLarge(f"With {path}, the zips come to more than {MOST_BYTES // MB} MB")
-        content = _content(path, node)
-        # Each member has this signature. Counting is far quicker than listing millions of them.
-        self.members_with_junk += content.count(b"PK\x01\x02")
-        if self.members_with_junk > MOST_MEMBERS_WITH_JUNK:
-            raise _TooLarge(f"{path} holds more than {MOST_MEMBERS:,} files and folders")
+    def walk(self, top: dict[str, Node], zips: int) -> Iterator[tuple[str, Node]]:
+        """From the top down, so that a limit is met in the depths and not among the work."""
+        waiting = [("", top, zips)]
+        for prefix, nodes, zips in waiting:
+            for name, node in nodes.items():
+                path = prefix + name
+                if node.kind == "link":
+                    self.failures.append(Unreadable(f"{path}{NOT_READ}{_LINK}"))
+                elif node.kind == "file" and not is_zip(name):
+                    yield path, node
+                elif node.kind == "file" and zips == MOST_ZIP_DEPTH:
+                    self.failures.append(_over(path, f"nesting zips {zips} deep"))
+                elif path.count("/") >= MOST_FOLDER_DEPTH:
+                    self.failures.append(_over(path, f"nesting {MOST_FOLDER_DEPTH} folders"))
+                else:
+                    with self._failing():
+                        inner = self.inside(path, node)
+                        waiting.append((f"{path}/", inner, zips + (node.kind == "file")))
+
+    def inside(self, path: str, node: Node) -> dict[str, Node]:
+        """What a folder or a zip holds."""
+        self._count(path, 0)
         with _reading(path):
-            archive = zipfile.ZipFile(io.BytesIO(content))
+            if node.kind == "folder":
+                children = node.children()
+                self.members += len(children)
+                return children
+            with self._on_disk(path, node) as (stream, content):
+                # Each member has this signature. Counting is far quicker than listing millions.
+                pieces = (content[at : at + MB] for at in range(0, len(content), MB))
+                self._count(path, sum(piece.count(b"PK\x01\x02") for piece in pieces))
+            archive = zipfile.ZipFile(stream)
             return InZip.root(lambda: archive).children()
 
-    def _walk(self, nodes: dict[str, Node], prefix: str, depth: int) -> Iterator[tuple[str, Node]]:
-        self.members += len(nodes)
-        if self.members > MOST_MEMBERS:
-            raise _TooLarge(f"The submission holds more than {MOST_MEMBERS:,} files and folders")
-        if depth > MOST_FOLDER_DEPTH:
-            raise _TooLarge(f"The submission's folders nest more than {MOST_FOLDER_DEPTH} deep")
-        for name, node in nodes.items():
-            path = prefix + name
-            if node.kind == "folder":
-                with _reading(path):
-                    children = node.children()
-                yield from self._walk(children, f"{path}/", depth + 1)
-                continue
-            if not is_zip(name):
-                self._count(path, node.size)
-            yield path, node
+    def _count(self, path: str, members: int) -> None:
+        if self.members + members > MOST_MEMBERS or len(self.failures) > 100:
+            raise _over(path, f"{MOST_MEMBERS:,} files and folders")
+        self.members += members
 
-    def _count(self, path: str, size: int) -> None:
-        self.unpacked += size
-        if size > MOST_FILE_BYTES:
-            raise _TooLarge(f"{path} is larger than {MOST_FILE_BYTES // MB} MB")
-        if self.unpacked > MOST_BYTES:
-            raise _TooLarge(f"The submission unpacks to more than {MOST_BYTES // MB} MB")
+    def _content(self, path: str, node: Node) -> File:
+        with _reading(path):
+            if node.size <= MOST_FILE_BYTES and self.kept + node.size <= MOST_BYTES:
+                with node.open() as stream:
+                    content = stream.read(node.size + 1)  # a zip may understate a size
+            elif is_notebook(path):
+                with self._on_disk(path, node) as (_, whole):
+                    content = without_printed_output(whole, MOST_FILE_BYTES // 2)
+            else:
+                content = None
+        if content is None or len(content) > min(MOST_FILE_BYTES, MOST_BYTES - self.kept):
+            raise _over(
+                path, f"{MOST_FILE_BYTES // MB} MB a file, and {MOST_BYTES // MB} MB in all,"
+            )
+        self.kept += len(content)
+        return File.of(content, node.saved)
+
+    @contextmanager
+    def _on_disk(self, path: str, node: Node) -> Iterator[tuple[IO[bytes], mmap.mmap]]:
+        """The file, which stays open, and a view of it that takes no memory of our own."""
+        if self.passed + node.size > MOST_BYTES_PASSED:
+            raise _over(path, f"{MOST_BYTES_PASSED // MB:,} MB of zips and notebooks")
+        self.passed += node.size
+        stream = self.stack.enter_context(node.open())
+        if isinstance(node, InZip):
+            member = stream
+            stream = self.stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(member, stream, MB)
+            stream.flush()
+        with mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            yield stream, content
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
+        try:
+            yield
+        except Unreadable as failure:
+            self.failures.append(failure)
 
 
-def _content(path: str, node: Node) -> bytes:
-    with _reading(path), node.open() as stream:
-        return stream.read(node.size + 1)  # bounded, since a zip may understate a size
+def _over(path: str, limit: str) -> Unreadable:
+    return Unreadable(f"{path}{NOT_READ}{limit} is the limit. Hand in only your own code.")
 
 
 @contextmanager
 def _reading(path: str) -> Iterator[None]:
     try:
         yield
-    except READ_ERRORS as error:
+    except (*READ_ERRORS, msgspec.MsgspecError) as error:
         raise Unreadable(f"{path}{NOT_READ}{reason(error)}.") from None

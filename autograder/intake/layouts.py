@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from autograder.intake.files import is_code, is_zip
+from autograder.intake.files import is_zip
 from autograder.intake.people import Person
 from autograder.intake.tree import Node
+from rlcheck.reading.files import is_code
 
 # Canvas keeps combining accents, which \w does not match.
 _CANVAS_NAME = r"(?P<name>[\w\x80-\U0010ffff]*?)_(?P<late>(?:LATE|late)_)?"

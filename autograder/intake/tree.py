@@ -1,5 +1,6 @@
 """One view of a folder and of a zip, with junk left out. Nothing is extracted."""
 
+import calendar
 import re
 import stat
 import zipfile
@@ -8,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
+
+from rlcheck.reading.files import without_junk
 
 Kind = Literal["file", "folder", "link"]  # a link is anything else, and is never opened
 
@@ -21,16 +24,7 @@ READ_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
 )
-# .git, .ipynb_checkpoints, .DS_Store, .OTTER_LOG and so on; but ". Ravi" has no first name.
-_HIDDEN = re.compile(r"\.(?! )")
 _NO_STEP_DOWN = re.compile(r"(?<![^/])\.{0,2}/")  # "../", "./" or a spare "/"
-_JUNK = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
-# Only an environment's own parts are junk, because `python -m venv .` puts them beside the work.
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
-    *("bin", "dlls", "etc", "include", "lib", "lib64", "library", "libs", "man", "pkgs"),
-    *("sbin", "scripts", "share", "ssl", "tools"),
-}
 
 
 class _Unsupported(ValueError):
@@ -42,13 +36,14 @@ class OnDisk:
     path: Path
     kind: Kind
     size: int
+    saved: float | None
 
     @classmethod
     def at(cls, path: Path) -> "OnDisk":
         status = path.lstat()
         mode = status.st_mode
         kind: Kind = "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "link"
-        return cls(path, kind, status.st_size)
+        return cls(path, kind, status.st_size, status.st_mtime)
 
     def children(self) -> "dict[str, Node]":
         return _without_junk({printable(p.name): OnDisk.at(p) for p in self.path.iterdir()})
@@ -75,6 +70,12 @@ class InZip:
     @property
     def size(self) -> int:
         return self.members[0].file_size
+
+    @property
+    def saved(self) -> float | None:
+        """In the unknown zone of whoever made the zip. Some tools write no date."""
+        year, month, *_ = when = self.members[0].date_time
+        return calendar.timegm(when) if year > 1980 and 1 <= month <= 12 else None
 
     def children(self) -> "dict[str, Node]":
         files: dict[str, Node] = {}
@@ -116,9 +117,4 @@ def reason(error: Exception) -> str:
 
 
 def _without_junk(nodes: dict[str, Node]) -> dict[str, Node]:
-    junk = _JUNK | _ENVIRONMENT_PARTS if _ENVIRONMENT_MARKS & nodes.keys() else _JUNK
-    return {
-        name: nodes[name]
-        for name in sorted(nodes)
-        if not _HIDDEN.match(name) and name.lower() not in junk
-    }
+    return {name: nodes[name] for name in without_junk(nodes)}

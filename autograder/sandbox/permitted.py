@@ -9,6 +9,8 @@ from pathlib import Path
 
 from autograder.sandbox.process import KIT
 
+# What a release's requirements.txt installs.
+RELEASED_LIBRARIES = ("charset-normalizer", "matplotlib", "numpy", "pytest", "tqdm")
 _WITHHELD = {"autograder", "rlcourse_content", "rlenv", "rlenv.reference"}
 # These hold other people's packages, or take a name that a student's own module may well have.
 _NOT_STANDARD = {"site-packages", "dist-packages", "sitecustomize", "test"}
@@ -18,7 +20,7 @@ def find(libraries: Iterable[str]) -> dict[str, Path]:
     """Each readable file or folder, under its module's name or else its own."""
     standard = Path(os.__file__).parent
     extensions = [Path(each) for each in sys.path if Path(each).name in ("lib-dynload", "DLLs")]
-    found = dict(_installed(libraries))
+    found = dict(installed(libraries))
     for folder in [*extensions[:1], standard]:
         found.update(entry for entry in _entries(folder) if entry[0] not in _NOT_STANDARD)
     found.update((f"rlenv.{name}", path) for name, path in _entries(KIT / "rlenv"))
@@ -34,10 +36,10 @@ def _name(file: str) -> str:
     return file.partition(".")[0] if file.endswith((".py", ".so", ".pyd")) else file
 
 
-def _installed(libraries: Iterable[str]) -> Iterator[tuple[str, Path]]:
+def installed(libraries: Iterable[str]) -> Iterator[tuple[str, Path]]:
     """The top-level files of these distributions, and of all that they depend on."""
     asked = list(libraries)
-    waiting, seen = ["numpy", "matplotlib", *asked], {"rlcourse"}
+    waiting, seen = [*RELEASED_LIBRARIES, *asked], {"rlcourse"}
     while waiting:
         name = waiting.pop()
         if name in seen:

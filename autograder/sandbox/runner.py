@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 import signal
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from autograder.sandbox.wire import Loan
 from rlcheck.calls import STOPPED, TIMED_OUT, Call, Error, Outline, Reply
 from rlcheck.errors import StaffFault, Stopped
 from rlcheck.reading.program import Program, Source
+from rlcheck.running.retry import PATIENCE, LeftOut
 from rlcheck.running.timer import TOO_LONG
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 
 LOADING_SHARE = 1 / 4  # of `total_seconds`, after which slow top-level code is left out
 HURRIED_SHARE = 1 / 10  # of `load_seconds`, which a statement may then take
-MOST_LEFT_OUT = 100
 SLEEPING_SHARE = 1 / 10  # of `cpu_seconds`: the least that one call may sleep
 # Confined code cannot send signals, so these come from outside, as when memory runs short.
 FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP")
@@ -54,15 +54,15 @@ class ConfinedRunner:
         limits: Limits,
         supplies: Mapping[str, bytes],
     ) -> None:
-        own = {path: text for path, text in program.helpers.items() if path not in supplies}
-        program, self._supplies = replace(program, helpers=own), supplies
+        own = {path: text for path, text in program.modules.items() if path not in supplies}
+        program, self._supplies = replace(program, modules=own), supplies
         self._launcher, self._program, self._limits = launcher, program, limits
         self._exercises = list(exercises)
         self._watch = Watch(limits)
         self._process: Process | None = None
         self._called = False  # whether this process has been sent a call
         self._outline: Outline | None = None
-        self._left_out: dict[str, str] = {}
+        self._left_out = LeftOut()
         self._unloadable: str | None = None
         self._loading = Allowance(limits.total_seconds * LOADING_SHARE)
         self._account = ""
@@ -158,42 +158,50 @@ class ConfinedRunner:
 
     def _load(self) -> tuple[Process, Outline]:
         """Load the program in a new process, again without each statement that stops it."""
-        while not (reason := self._unloadable or self._watch.out_of_time()):
-            process, before = self._start(), self._watch.total.used
-            place = None
-            try:
-                with self._exchange(self._statement_allowance()):
-                    while isinstance(message := wire.read_loading(process.replies), str):
-                        place = message
-                        self._watch.charge(self._statement_allowance())
-                return process, message
-            except KilledFromOutside:
-                continue
-            except Stopped as stop:
-                self._watch.require_a_fair_machine()
-                if place is None or place in self._left_out or len(self._left_out) >= MOST_LEFT_OUT:
-                    self._unloadable = f"Your file could not be loaded. {stop}"
-                else:
-                    self._left_out[place] = str(stop)
-            finally:
-                self._loading.computed += self._watch.total.used - before
-        raise Stopped(reason)
+        if reason := self._unloadable or self._watch.out_of_time():
+            raise Stopped(reason)
+        try:
+            process, outline = self._left_out.load(self._load_once)
+        except Stopped as stop:
+            self._unloadable = str(stop)
+            raise
+        (self._outline or outline).too_slow = self._left_out.too_slow
+        return process, outline
+
+    def _load_once(self, announce: Callable[[str], None]) -> tuple[Process, Outline]:
+        if reason := self._watch.out_of_time():
+            raise Stopped(reason)
+        process, before = self._start(), self._watch.total.used
+        try:
+            with self._exchange(self._statement_allowance()):
+                while isinstance(message := wire.read_loading(process.replies), str):
+                    announce(message)
+                    self._watch.charge(self._statement_allowance())
+            return process, message
+        except KilledFromOutside:
+            return self._load_once(announce)
+        except Stopped:
+            self._watch.require_a_fair_machine()
+            raise
+        finally:
+            self._loading.computed += self._watch.total.used - before
 
     def _statement_allowance(self) -> Allowance:
         share = HURRIED_SHARE if self._loading.complaint() else 1
-        return Allowance(self._limits.load_seconds * share)
+        return Allowance(
+            self._limits.load_seconds * share * (PATIENCE if self._program.patient else 1)
+        )
 
     def _start(self) -> Process:
         process = self._process = self._launcher.start()
         self._called, limits = False, self._limits
-        _write_helpers(self._program.helpers, process.scratch)
-        _write_supplies(self._supplies, process.scratch)
+        _write_files({**self._program.data, **self._supplies}, process.scratch)
         try:
             self._watch.follow(process)
             job = wire.Job(
                 self._program,
                 self._exercises,
-                self._left_out,
+                dict(self._left_out),
                 limits.output_characters,
                 self._watch.first.mapped_mb,
                 limits.memory_mb,
@@ -260,21 +268,13 @@ def _send(process: Process, request: object) -> None:
     process.requests.flush()
 
 
-def _write_supplies(supplies: Mapping[str, bytes], scratch: Path) -> None:
-    for name, content in supplies.items():
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).write_bytes(content)
-        for each in [Path(name), *Path(name).parents[:-1]]:
-            (scratch / each).chmod(0o755)  # a jailed user must read it, whatever the umask
-
-
-def _write_helpers(helpers: dict[str, str], scratch: Path) -> None:
-    for name, text in helpers.items():
-        # A name that this file system refuses cannot be imported either.
+def _write_files(files: Mapping[str, bytes], scratch: Path) -> None:
+    for name, content in files.items():
+        # A name that this file system refuses cannot be opened either.
         with suppress(OSError, ValueError):
             path = (scratch / name).resolve()
-            if scratch in path.parents and path.suffix == ".py":
+            if scratch in path.parents:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, "utf-8", "replace", newline="")
+                path.write_bytes(content)
                 for each in [path, *path.parents[: len(path.parents) - len(scratch.parts)]]:
                     each.chmod(0o755)  # a jailed user must read it, whatever the umask

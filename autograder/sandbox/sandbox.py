@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Sandbox:
     """Entering starts a warm interpreter without waiting for it. Threads may share a Sandbox.
 
-    `libraries` are distributions that code may import besides NumPy and matplotlib. `secrets` are
+    `libraries` are distributions that code may import besides those of a release. `secrets` are
     paths that each process must fail to read before it is given a student's code.
     """
 

@@ -2,19 +2,20 @@
 
 import posixpath
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
+from rlcheck.reading.definitions import facts_of
+from rlcheck.reading.magics import RUN
 from rlcheck.reading.program import Source
-from rlcheck.reading.sources import begun, definitions, facts_of
 
 SHIPPED_PACKAGES = {"rlenv", "rlcheck"}
-SHIPPED_SCRIPTS = {"conftest", "experiment", "test_public"}
+SHIPPED_SCRIPTS = {"conftest", "experiment", "scenes", "test_public"}
 # A file with one of these names never takes the place of the real thing.
 PROVIDED = {
     *SHIPPED_PACKAGES,
     *SHIPPED_SCRIPTS,
-    *sys.stdlib_module_names,
-    *("autograder", "gymnasium", "matplotlib", "numpy", "otter", "pytest", "test_hidden"),
+    *(sys.stdlib_module_names - {"test"}),
+    *("autograder", "gymnasium", "matplotlib", "numpy", "otter", "pytest", "test_hidden", "tqdm"),
 }
 
 
@@ -23,28 +24,21 @@ def imports_of(texts: Iterable[str]) -> Iterator[str]:
 
 
 def own_modules(sources: Iterable[Source], read: Callable[[str], str | None]) -> dict[str, str]:
-    """Path -> text, for all that are imported. `read` gives None where there is no such file."""
+    """Path -> text, for all that are imported or run. `read` gives None if there is no file."""
     found: dict[str, str] = {}
     waiting = [("", [source.text for source in sources])]
     for package, texts in waiting:
-        for dotted in dict.fromkeys(imports_of(texts)):
-            for path in _paths(dotted, package):
-                if path not in found and (text := read(path)) is not None:
-                    found[path] = text
-                    waiting.append((posixpath.dirname(path), [text]))
+        imported = (path for dotted in imports_of(texts) for path in _paths(dotted, package))
+        run = (path for text in texts if RUN in text for path in facts_of(text).runs)
+        for path in dict.fromkeys([*imported, *run]):
+            if path not in found and (text := read(path)) is not None:
+                found[path] = text
+                waiting.append((posixpath.dirname(path), [text]))
     return dict(sorted(found.items()))
 
 
-def begun_anywhere(
-    sources: Sequence[Source], modules: dict[str, str], exercises: Collection[str]
-) -> set[str]:
-    """The exercises that are written here, or imported from a module in which they are."""
-    last = {name: states[-1] for name, states in definitions(sources, exercises).items()}
-    elsewhere = {name for item in modules.items() for name in begun([Source(*item)], exercises)}
-    starred = any(dotted.endswith("*") for dotted in imports_of(each.text for each in sources))
-    unnamed = "imported" if starred else "stub"
-    imported = {name for name in elsewhere if last.get(name, unnamed) == "imported"}
-    return imported | {name for name in last if last[name] == "written"}
+def module_name(path: str) -> str:
+    return posixpath.splitext(path)[0].removesuffix("/__init__").replace("/", ".")
 
 
 def _paths(dotted: str, package: str) -> Iterator[str]:

@@ -1,81 +1,118 @@
-"""Rewrites a notebook cell's IPython syntax as plain Python, with every line in its place."""
+"""Rewrites IPython's syntax as plain Python, with every line in its place.
+
+IPython's own transformer is slow to import, and a student who has only a script lacks it.
+"""
 
 import ast
-import io
-import tokenize
-import warnings
-from typing import Any
+import posixpath
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
 
+from rlcheck.reading.syntax import STRING_OR_COMMENT
+
+RUN = "__run__"  # the loader's function that does what %run does
 # These run their cell as Python. Any other, such as %%bash, holds no answer.
-_WRAPPERS = {"%%time", "%%timeit", "%%capture", "%%prun", "%%debug", "%%memit"}
-_SHELL = "get_ipython()."
-# IPython reads a cell again for each magic in it. This bounds the characters read in all.
-_MOST_READ = 2_000_000
+_WRAPPERS = {"time", "timeit", "capture", "prun", "debug", "memit"}
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)\n?")
+_COMMAND = re.compile(
+    r"(?P<start>[ \t]*(?:[\w.]+(?:[ \t]*,[ \t]*\w+)*[ \t]*=[ \t]*)?)"
+    r"(?P<command>(?:[!%?]|[\w.*]+\?\??[ \t]*$"
+    # IPython also takes a magic without its % sign.
+    r"|(?:pip|conda|cd|ls|run|matplotlib|load_ext|autoreload)[ ]+"
+    r"(?!(?:if|in|is|and|or)\b)(?=[\w/]))"
+    r"(?:\\\n|.)*)",
+    re.MULTILINE,
+)
+_TOKEN = re.compile(rf"{STRING_OR_COMMENT}|\\\n|[][(){{}}\n]", re.DOTALL)
+_DEFINES = re.compile(r"(def|class) ")
+_BY_NBCONVERT = re.compile(
+    r"^([ \t]*)get_ipython\(\)\.run_(cell|line)_magic(\(.*\))$", re.MULTILINE
+)
+_BY_COLAB = re.compile(
+    r"(?<=^# Commented out IPython magic to ensure Python compatibility\.\n)(?:#.*\n)+",
+    re.MULTILINE,
+)
 
 
 class Magics:
-    """Transforms the cells of one submission."""
+    """Transforms the code of one file, in the order in which it ran."""
 
     def __init__(self) -> None:
-        self._read = 0
+        self.written: dict[str, str] = {}  # by %%writefile: path -> text
 
-    def to_python(self, name: str, cell: str) -> str:
-        """Timed code is kept; other magics and shell commands do nothing."""
-        from IPython.core import inputtransformer2  # slow, and most cells never need it
+    def cell(self, text: str) -> str:
+        above = ""
+        while found := _CELL_MAGIC.match(text):
+            above, text = above + "\n" * found[0].count("\n"), text[found.end() :]
+            if found[1] in ("writefile", "file"):
+                self._write(found[2], text)
+            if found[1] not in _WRAPPERS or len(above) > 100:
+                return above + "\n" * text.count("\n")
+        if text.lstrip().startswith(">>> "):
+            text = re.sub(r"(?m)^[ \t]*(>>>|\.\.\.) ?", "", text)
+        if text.lstrip("\n")[:1] in (" ", "\t"):
+            text = textwrap.dedent(text)
+        return above + plain_lines(text)
 
-        ipython: Any = inputtransformer2
-        manager = ipython.TransformerManager()
-        lines = _split(cell.removesuffix("\n") + "\n")
-        length = len(lines)
-        while True:
-            self._count(name, lines)
-            for clean_up in manager.cleanup_transforms:
-                lines = _split("".join(clean_up(lines)))
-            if not lines or not lines[0].startswith("%%"):
-                break
-            if lines[0].split()[0] not in _WRAPPERS:
-                return ""
-            lines = lines[1:]
-        lines = ["\n"] * (length - len(lines)) + lines
+    def script(self, text: str) -> str:
+        """Undo what Colab and nbconvert do to magics as they make a script of a notebook."""
+        return _BY_NBCONVERT.sub(self._from_call, _BY_COLAB.sub(self._from_comments, text))
 
-        while True:
-            self._count(name, lines)
-            try:
-                after = _transform_one(manager, lines)
-            except (SyntaxError, tokenize.TokenError, ValueError, LookupError, AssertionError):
-                after = lines  # it is not IPython either, and the loader will name the line
-            if after == lines:
-                return "".join(lines)
-            lines = after
+    def _from_comments(self, found: re.Match[str]) -> str:
+        text = re.sub(r"(?m)^# ?", "", found[0])
+        return self.cell(text) if text.startswith(("%%", "%run ")) else found[0]
 
-    def _count(self, name: str, lines: list[str]) -> None:
-        self._read += sum(map(len, lines))
-        if self._read > _MOST_READ:
-            raise ValueError(f"{name} has too many % and ! lines to read. Remove most.")
+    def _from_call(self, found: re.Match[str]) -> str:
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            name, line, *body = ast.literal_eval(found[3])
+            cell = f"%%{name} {line}\n{body[0]}" if body else f"%{name} {line}"
+            return textwrap.indent(self.cell(cell).strip("\n"), found[1])
+        return found[0]
 
-
-def _split(text: str) -> list[str]:
-    """As Python counts lines. str.splitlines also breaks at form feeds and the like."""
-    return io.StringIO(text).readlines()
+    def _write(self, line: str, text: str) -> None:
+        words = _words(line)
+        for path in [posixpath.normpath(word) for word in words if word[0] != "-"][:1]:
+            kept = self.written.get(path, "") if {"-a", "--append"} & set(words) else ""
+            self.written[path] = kept + text.removesuffix("\n") + "\n"
 
 
-def _transform_one(manager: Any, lines: list[str]) -> list[str]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        _, after = manager.do_one_token_transform(lines)
-    for at, (old, new) in enumerate(zip(lines, after, strict=False)):
-        if old != new:
-            joined = ["\n"] * (len(lines) - len(after))  # lines continued with a backslash
-            return [*after[:at], _without_shell(new), *joined, *after[at + 1 :]]
-    return lines
+def plain_lines(text: str) -> str:
+    """%time, %run and %env keep their effect. Other magics and shell commands do nothing."""
+    return "".join(_pieces(text))
 
 
-def _without_shell(line: str) -> str:
-    before, shell, call = line.partition(_SHELL)
-    if not shell:
-        return line
-    timed = "run_line_magic('time', "
-    if call.startswith(timed):
-        statement = ast.literal_eval(call.removeprefix(timed).rstrip().removesuffix(")")).strip()
-        return f"{before}{statement or None}\n"
-    return f"{before}None\n"
+def _pieces(text: str) -> Iterator[str]:
+    """A magic can stand only where a statement starts: not in a string or between brackets."""
+    at, depth, starts = 0, 0, True
+    while at < len(text):
+        if starts and (found := _COMMAND.match(text, at)):
+            yield found["start"] + _python(found["command"]) + "\n" * found[0].count("\n")
+            at = found.end()
+        token = _TOKEN.search(text, at)
+        end = token.end() if token else len(text)
+        yield text[at:end]
+        at, mark = end, token[0] if token else ""
+        depth = max(0, depth + (mark in ("(", "[", "{")) - (mark in (")", "]", "}")))
+        if mark == "\n" and _DEFINES.match(text, at):
+            depth = 0  # a bracket was left open above
+        starts = mark == "\n" and not depth
+
+
+def _python(command: str) -> str:
+    name, _, rest = command.replace("\\\n", " ").removeprefix("%").partition(" ")
+    words = _words(rest)
+    if name == "time" and rest.strip():
+        return rest.strip()
+    if name == "run" and (paths := [word for word in words if word[0] != "-"]):
+        path = paths[0].replace(".", "/") if "-m" in words else posixpath.normpath(paths[0])
+        path += "" if path.endswith((".py", ".ipynb")) else ".py"
+        return f"{RUN}({path!r}, {'-i' in words or path.endswith('.ipynb')})"
+    if name == "env" and (setting := re.fullmatch(r"\s*(\w+)\s*[= ]\s*(.*?)\s*", rest[:1000])):
+        return f"import os as __os; __os.environ[{setting[1]!r}] = {setting[2]!r}"
+    return "None"
+
+
+def _words(line: str) -> list[str]:
+    return ["".join(each) for each in re.findall(r""""([^"]+)"|'([^']+)'|(\S+)""", line)]

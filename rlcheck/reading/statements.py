@@ -1,161 +1,170 @@
-"""A program's top-level statements, and which of them its exercises depend on."""
+"""A program's top-level statements, and the names that each one touches."""
 
 import ast
-import linecache
+import re
 import symtable
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from rlcheck.reading.cells import is_tooling
+from rlcheck.reading.definitions import DEFINITIONS
+from rlcheck.reading.magics import RUN
 from rlcheck.reading.program import Source
+from rlcheck.reading.syntax import parse
 
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+# What code can touch without naming it. These are read and changed as if they were variables.
+ANY_NAME, FILES = "<any name>", "<files>"
+_UNNAMED = {
+    ANY_NAME: re.compile(
+        r"\b(?:globals|exec|eval)\(|\b(?:vars|locals|dir)\(\)|\.modules\b|builtins|import __main__"
+    ),
+    FILES: re.compile(r"\bopen\(|\.(?:save[zt]?|load|dump|(?:read|write)_|genfromtxt)(?!fig)\w*\("),
+}
+_CHANGES_A_SETTING = re.compile(r"set|register|install|add_|.*filter")
+_CHANGES_NOTHING_GRADED = re.compile(r"seed|shuffle|save.*|assert.*|sleep|exit|write|at|makedirs")
 
 
 @dataclass(eq=False)
 class Statement:
+    """Shared through a cache: read only."""
+
     label: str
     node: ast.stmt
-    binds: set[str]
-    reads: set[str]
-    assigns_later: set[str]  # through `global`, once it is called
+    text: str
+    binds: set[str] = field(default_factory=set)
+    reads_now: set[str] = field(default_factory=set)
+    reads_later: set[str] = field(default_factory=set)  # once a function in it is called
+    binds_later: set[str] = field(default_factory=set)  # through `global`
 
     @property
     def place(self) -> str:
         column = self.node.col_offset  # not 0 after a semicolon
         return f"{self.label}:{self.node.lineno}" + (f":{column + 1}" if column else "")
 
+    @cached_property
+    def reads(self) -> set[str]:
+        return self.reads_now | self.reads_later
+
+    @property
+    def words(self) -> list[str]:
+        return re.findall(r"\w+", self.text)
+
     @property
     def only_defines(self) -> bool:
-        return isinstance(self.node, _IMPORTS + _DEFINITIONS)
+        return isinstance(self.node, IMPORTS + DEFINITIONS)
+
+    @property
+    def runs_a_file(self) -> bool:
+        return RUN in self.reads_now
+
+    @cached_property
+    def calls(self) -> set[str]:
+        """The globals that it calls, or hands to a function that may call them."""
+        calls = [part for part in self._parts if isinstance(part, ast.Call)]
+        given = (each for call in calls for each in [call.func, *call.args, *call.keywords])
+        nodes = (each.value if isinstance(each, ast.keyword) else each for each in given)
+        return {node.id for node in nodes if isinstance(node, ast.Name)} & self.reads
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The globals that it plainly changes: `x[i] = ...`, `x.append(...)`, `setattr(x, ...)`."""
+        changed: list[ast.expr] = []
+        for part in self._parts:
+            match part:
+                case ast.Attribute(value, _, ast.Store() | ast.Del()):
+                    changed.append(value)
+                case ast.Subscript(value, _, ast.Store() | ast.Del()):
+                    changed.append(value)
+                case ast.Call(ast.Name("setattr" | "delattr"), [value, *_]):
+                    changed.append(value)
+                case ast.Call(func) if _CHANGES_A_SETTING.match(_last_name(func)):
+                    changed.append(func)
+                case ast.Expr(ast.Call(ast.Attribute(value, method))):
+                    changed += [] if _CHANGES_NOTHING_GRADED.fullmatch(method) else [value]
+        return set(map(_first_name, changed)) & self.reads
+
+    @cached_property
+    def _parts(self) -> list[ast.AST]:
+        return list(ast.walk(self.node))
 
 
-def statements_of(source: Source) -> Iterator[Statement]:
-    lines = source.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    # Tracebacks quote these lines; there may be no such file.
-    linecache.cache[source.label] = (0, None, [f"{line}\n" for line in lines], source.label)
-    for node in _one_import_each(ast.parse(source.text, source.label).body):
-        if is_tooling(node):
-            continue
-        if isinstance(node, _DEFINITIONS):
-            first = min(part.lineno for part in (node, *node.decorator_list))
-            text = "\n".join(lines[first - 1 : node.end_lineno])
-        else:
-            text = ast.unparse(node)
-        statement = Statement(source.label, node, set(), set(), set())
+@lru_cache(maxsize=512)
+def statements_of(source: Source, as_main: bool) -> tuple[Statement, ...]:
+    """Without our own checks and figures, and with the test of `__name__` already decided."""
+    parsed = parse(source.text)
+    found = []
+    for node in _steps(parsed.tree.body, as_main):
         try:
-            _gather_names(symtable.symtable(text, source.label, "exec"), statement, top=True)
-        except SyntaxError:  # such as a parameter named twice: running it will report the line
-            statement.binds.add(getattr(node, "name", ""))
-        yield statement
+            if not is_tooling(node):
+                found.append(_statement(source.label, node, parsed.lines))
+        except RecursionError:  # too deep to look into, so it is taken to touch everything
+            found.append(Statement(source.label, node, "", reads_now={ANY_NAME}))
+    return tuple(found)
 
 
-def _one_import_each(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """In `import pandas, itertools`, a library that the grader lacks must cost only itself."""
+def _steps(nodes: list[ast.stmt], as_main: bool) -> Iterator[ast.stmt]:
     for node in nodes:
-        if isinstance(node, ast.Import) and len(node.names) > 1:
-            yield from (ast.copy_location(ast.Import([name]), name) for name in node.names)
-        else:
-            yield node
+        match node:
+            # In `import pandas, itertools`, a library that the grader lacks costs only itself.
+            case ast.Import([_, _, *_] as names):
+                yield from (ast.copy_location(ast.Import([name]), name) for name in names)
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                yield from _steps(node.body if as_main else node.orelse, as_main)
+            case ast.Expr(ast.Constant()):
+                pass
+            case _:
+                yield node
 
 
-def with_late_imports_first(statements: list[Statement]) -> list[Statement]:
-    """A notebook's cells need not have been run from the top: an import may stand below its use."""
-    binders = Counter(name for statement in statements for name in statement.binds)
-    imports = [each for each in statements if isinstance(each.node, _IMPORTS)]
-    sole = {name: each for each in imports for name in each.binds if binders[name] == 1}
-    ordered: dict[Statement, None] = {}
-    for statement in statements:
-        ordered |= dict.fromkeys(
-            [*(sole[name] for name in sorted(statement.reads) if name in sole), statement]
-        )
-    return list(ordered)
+def _statement(label: str, node: ast.stmt, lines: list[str]) -> Statement:
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+    text = "\n".join(lines[first - 1 : node.end_lineno])
+    if node.col_offset or not (isinstance(node, DEFINITIONS) or "\\" in text):
+        text = ast.unparse(node)
+    statement = Statement(label, node, text)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            _gather_names(symtable.symtable(text, label, "exec"), statement, top=True, now=True)
+    except SyntaxError:  # such as a parameter named twice: running it will report the line
+        statement.binds.add(getattr(node, "name", ""))
+    if isinstance(node, ast.AugAssign | ast.Delete):
+        statement.reads_now |= statement.binds
+    if isinstance(node, ast.For):  # it does not depend on every earlier loop over `i`
+        statement.reads_now -= _names(node.target) - _names(node.iter)
+    if ":=" in text and not isinstance(node, DEFINITIONS):  # symtable misses it in a comprehension
+        statement.binds.update(n.target.id for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
+    unnamed = {name for name, pattern in _UNNAMED.items() if pattern.search(text)}
+    statement.reads_later |= unnamed
+    return statement
 
 
-def _gather_names(scope: symtable.SymbolTable, statement: Statement, top: bool) -> None:
+def _gather_names(scope: symtable.SymbolTable, statement: Statement, top: bool, now: bool) -> None:
     for symbol in scope.get_symbols():
         is_global = top or symbol.is_global()
         # In a class, `gamma = gamma` reads the global.
         if symbol.is_referenced() and (is_global or isinstance(scope, symtable.Class)):
-            statement.reads.add(symbol.get_name())
+            (statement.reads_now if now else statement.reads_later).add(symbol.get_name())
         if is_global and (symbol.is_assigned() or symbol.is_imported()):
-            (statement.binds if top else statement.assigns_later).add(symbol.get_name())
+            (statement.binds if top else statement.binds_later).add(symbol.get_name())
     for child in scope.get_children():
-        _gather_names(child, statement, top=False)
+        at_once = isinstance(child, symtable.Class) or child.get_name().endswith("comp")
+        _gather_names(child, statement, top=False, now=now and at_once)
 
 
-def needed_by(statements: list[Statement], exercises: set[str]) -> set[Statement]:
-    """The statements that bind a name which the exercises use, or may change its value."""
-    actions = [s for s in statements if not s.only_defines]
-    variables = {name for s in actions for name in s.binds}
-    variables.update(name for s in statements for name in s.assigns_later)
-    variables.update(s.node.name for s in statements if isinstance(s.node, ast.ClassDef))
-    mentions: dict[str, set[str]] = {}
-    for statement in statements:
-        if statement.only_defines:
-            for name in statement.binds:
-                mentions.setdefault(name, set()).update(statement.reads, statement.assigns_later)
-
-    affects: dict[str, list[Statement]] = {}
-    for statement in statements:
-        names = set(statement.binds)
-        if not statement.only_defines:
-            names.update(_assigned_into(statement.node))
-            reached = _closure(statement.reads, lambda name: mentions.get(name, ()))
-            if not reached & exercises:  # code that calls an exercise is an experiment
-                names.update(reached & variables)
-        elif getattr(statement.node, "decorator_list", None):  # it may register itself
-            names.update(_closure(statement.reads, lambda n: mentions.get(n, ())) & variables)
-        for name in names:
-            affects.setdefault(name, []).append(statement)
-
-    always = [s for s in statements if _sets_up(s)]
-    wanted = _closure(
-        exercises.union(*(s.reads for s in always)),
-        lambda name: (used for s in affects.get(name, ()) for used in s.reads | _aliases(s)),
-    )
-    if wanted & {"globals", "eval", "exec"}:  # then any name may be used
-        wanted.update(affects)
-    return {statement for name in wanted for statement in affects.get(name, ())}.union(always)
+def _names(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
-def _closure(start: set[str], following: Callable[[str], Iterable[str]]) -> set[str]:
-    found, waiting = set(start), list(start)
-    while waiting:
-        new = set(following(waiting.pop())) - found
-        found |= new
-        waiting += new
-    return found
+def _first_name(node: ast.expr) -> str:
+    """The `a` of `a.b[0]().c`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
-def _assigned_into(node: ast.stmt) -> Iterator[str]:
-    """The `x` of each `x.a = ...`, `x[i] = ...` and `x := ...`."""
-    for part in ast.walk(node):
-        if isinstance(part, ast.NamedExpr):  # symtable overlooks one in a comprehension
-            yield part.target.id
-        if isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
-            yield from (name.id for name in ast.walk(part.value) if isinstance(name, ast.Name))
-
-
-def _aliases(statement: Statement) -> set[str]:
-    """After `row = TABLE[0]`, whatever changes `row` changes TABLE."""
-    value = statement.node.value if isinstance(statement.node, ast.Assign) else None
-    return statement.binds if isinstance(value, ast.Name | ast.Attribute | ast.Subscript) else set()
-
-
-def _sets_up(statement: Statement) -> bool:
-    """Whether it has effects that no name reveals, such as `sys.setrecursionlimit(...)`."""
-    node = statement.node
-    if isinstance(node, ast.ImportFrom):
-        return node.module == "__future__" or node.names[0].name == "*"
-    return isinstance(node, ast.Expr) and ast.unparse(node).startswith(
-        ("sys.setrecursionlimit(", "sys.path.", "setrecursionlimit(")
-    )
-
-
-def does_something(statement: Statement) -> bool:
-    calls = (part for part in ast.walk(statement.node) if isinstance(part, ast.Call | ast.While))
-    guarded = "__name__" in statement.reads
-    return not statement.only_defines and not guarded and any(calls)
+def _last_name(node: ast.expr) -> str:
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")

@@ -20,6 +20,7 @@ import numpy as np
 from rlcheck.calls import TIMED_OUT, Error, Reply
 from rlcheck.cases import METHOD_CALLS
 from rlcheck.errors import Stopped
+from rlcheck.reading.magics import RUN
 from rlcheck.running.timer import Interrupted, Timer
 from rlcheck.scripted import ScriptedEnv
 from rlenv import Episode, TabularEnv
@@ -242,4 +243,4 @@ def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
 def is_own_module(module_globals: dict[str, Any]) -> bool:
     """Whether it is a module that the student wrote."""
     path = Path(str(module_globals.get("__file__")))
-    return path.is_absolute() and path.parent == Path.cwd()
+    return RUN in module_globals or (path.is_absolute() and path.parent == Path.cwd())

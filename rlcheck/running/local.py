@@ -10,6 +10,7 @@ from rlcheck.reading.program import Program
 from rlcheck.running.execute import Console, execute
 from rlcheck.running.loader import load
 from rlcheck.running.reach import exercises_called
+from rlcheck.running.retry import PATIENCE, LeftOut
 from rlcheck.running.timer import Timer
 
 
@@ -35,18 +36,18 @@ class LocalRunner:
     def loading(
         cls, program: Program, exercises: Sequence[str], console: Console, seconds: float | None
     ) -> "LocalRunner":
-        left_out: dict[str, str] = {}
-        reached: list[str] = []
-        while True:
-            try:
-                namespace, outline = Timer().run(
-                    seconds, lambda: load(program, exercises, console, left_out, reached.append)
+        left_out = LeftOut()
+        limit = seconds * PATIENCE if seconds and program.patient else seconds
+        try:
+            namespace, outline = left_out.load(
+                lambda announce: Timer().run(
+                    limit, lambda: load(program, exercises, console, left_out, announce)
                 )
-                return cls(namespace, outline, console, seconds, exercises)
-            except Stopped as stopped:
-                if not reached or reached[-1] in left_out:  # reading the text is what is slow
-                    return cls({}, Outline(notes=[str(stopped)]), console, seconds)
-                left_out[reached[-1]] = str(stopped)
+            )
+        except Stopped as stopped:
+            namespace, outline = {}, Outline(notes=[str(stopped)])
+        outline.too_slow = left_out.too_slow
+        return cls(namespace, outline, console, seconds, exercises)
 
     def outline(self) -> Outline:
         return self._outline

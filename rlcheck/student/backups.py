@@ -4,7 +4,6 @@ import contextlib
 from pathlib import Path
 
 from rlcheck.manifest import Manifest
-from rlcheck.reading.sources import release_of
 from rlcheck.student.release import answer_files, checksum, read_contents, with_label
 from rlcheck.student.work import Work
 
@@ -12,16 +11,21 @@ from rlcheck.student.work import Work
 BACKUPS = ".backups"
 
 
-def back_up(folder: Path, manifest: Manifest, work: Work) -> list[str]:
+def back_up(work: Work, manifest: Manifest) -> list[str]:
     """Keep a copy. Returns a note if an earlier copy shows that work has been lost."""
-    count, release = len(work.begun), release_of(work.program.sources) or "unknown"
-    if count:
-        with contextlib.suppress(OSError):  # a read-only folder can still be tested
-            path = folder / BACKUPS / f"{count}-{release}" / Path(work.name).name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(".part")
-            draft.write_bytes(work.content)
-            draft.replace(path)
+    folder, count, release = work.folder, 0, "unknown"
+    for copy in work.submission.copies:
+        count, release = max(
+            (count, release), (len(copy.begun), copy.document.release or "unknown")
+        )
+        if copy.begun and copy.path in answer_files(manifest):  # unzipping replaces no other
+            label = f"{len(copy.begun)}-{copy.document.release or 'unknown'}"
+            with contextlib.suppress(OSError):  # a read-only folder can still be tested
+                path = folder / BACKUPS / label / copy.path
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft = path.with_suffix(".part")
+                draft.write_bytes(work.files[copy.path])
+                draft.replace(path)
     fullest = _fullest(folder, manifest)
     if not fullest or _count(fullest) <= count or (count and release in fullest.parent.name):
         return []

@@ -1,111 +1,169 @@
-"""Zips a saved notebook, and says where it differs from the running one."""
+"""Zips the saved notebook, and says what it earns and where it differs from the running one."""
 
 import ast
 import contextlib
 import inspect
 import io
-import sys
-import warnings
+import json
+import time
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rlcheck.judging.marks import Mark, show_points
+from rlcheck.judging.display import clean, wrap
 from rlcheck.judging.plan import Plan
+from rlcheck.reading.definitions import DEFINITIONS, facts_of
+from rlcheck.reading.documents import decode
+from rlcheck.reading.files import is_notebook
+from rlcheck.reading.syntax import parse
 from rlcheck.running.kernel import KernelRunner, own_random_state
-from rlcheck.student.libraries import missing_imports
-from rlcheck.student.public import Progress, load_work, run_public_tests
-from rlcheck.student.release import FOLDER
-from rlcheck.student.work import Work, read_work
+from rlcheck.running.stubs import is_stub
+from rlcheck.student.handin import NOT_READY, READY, what_is_left, what_it_earns
+from rlcheck.student.public import Progress, run_public_tests
+from rlcheck.student.saved import Tested, try_saved_work
+from rlcheck.student.work import Work, read_folder, work_among
+
+MOST_PRINTED = 5_000  # characters of text that a cell keeps
+MOST_FIGURE_BYTES = 15 * 2**20  # in the whole notebook
+MOST_NOTEBOOKS = 3  # that are compared with the running one
+Namespace = dict[str, Any]
+
+
+@dataclass
+class _Candidate:
+    tested: Tested
+    unsaved: list[str]  # the exercises and functions that are otherwise in memory
 
 
 def export_notebook(
-    plan: Plan, notebook: Path, archive: Path, namespace: dict[str, Any]
-) -> list[str]:
-    """Returns the warnings. Raises ValueError, with words for the student, if it cannot."""
+    plan: Plan, folder: Path, notebook: Path | None, archive: Path, namespace: Namespace
+) -> tuple[str, bool]:
+    """The report, and whether all is well. Raises ValueError with words for the student."""
     if archive.suffix.lower() != ".zip":
         raise ValueError(f"The name {archive.name} must end in .zip.")
-    manifest = plan.manifest
-    work = read_work(notebook.parent, notebook.name, manifest)
-    with own_random_state(), _helpers_read_again(work):
-        saved = run_public_tests(plan, load_work(work, manifest))
-    running = run_public_tests(plan, KernelRunner(namespace, manifest))
-
-    found = list(_score_differences(saved, running))
-    if changed := _changed_functions(work, manifest.names, namespace):
-        found.insert(
-            0,
-            f"The saved {work.name} differs from what you last ran, in {', '.join(changed)}. Save "
-            "the notebook, restart the kernel, run all cells, and export again.",
+    running = run_public_tests(plan, KernelRunner(namespace, plan.manifest))
+    candidates: list[_Candidate] = []
+    for work in _notebooks(plan, folder, notebook or _named_by_the_editor(namespace)):
+        with own_random_state():
+            tested = try_saved_work(plan, work)
+        candidates.append(_Candidate(tested, _unsaved(tested, running, namespace)))
+        if not candidates[-1].unsaved or len(candidates) == MOST_NOTEBOOKS:
+            break
+    chosen = candidates[0] if candidates[-1].unsaved else candidates[-1]
+    tested, left = chosen.tested, list(what_is_left(chosen.tested))
+    if chosen.unsaved:
+        left.append(
+            f"The saved file differs from what you last ran, in {', '.join(chosen.unsaved)}. "
+            "Run the cells that you changed, save the notebook, and export again."
         )
-    if found:
-        found += saved.notes
-    if waiting := [name for name in manifest.names if name not in work.begun]:
-        found.append(f"Not started in the saved {work.name}: {', '.join(waiting)}.")
-    needed, spare = missing_imports(FOLDER, work, manifest)
-    found += needed + spare
-
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:
-        for name in work.files:
-            zipped.write(notebook.parent / name, name)
-    archive.write_bytes(buffer.getvalue())
-    return [f"Warning: {text}" for text in found]
+    if chosen is not candidates[0]:
+        left.append(
+            f"{candidates[0].tested.names} was saved later, but is not what you last ran. To say "
+            f'which you mean, name it: grader.export("{tested.names}")'
+        )
+    _write(archive, tested)
+    wrote = f"Wrote {archive.name}, with {', '.join(tested.files)}."
+    ending = f"{NOT_READY} {wrote}" if left else f"{READY} {wrote} Export again after any change."
+    lines = (wrap(clean(line)) for line in [*what_it_earns(tested), *left, ending])
+    return "\n".join([*map(clean, tested.progress.notes), *lines]), not left
 
 
-@contextlib.contextmanager
-def _helpers_read_again(work: Work) -> Iterator[None]:
-    """The kernel may hold older versions of the student's modules than the disk does."""
-    paths = (path.removesuffix(".py").removesuffix("/__init__") for path in work.program.helpers)
-    names = [path.replace("/", ".") for path in paths]
-    imported = {name: sys.modules.pop(name) for name in names if name in sys.modules}
-    try:
-        yield
-    finally:
-        for name in names:
-            sys.modules.pop(name, None)
-        sys.modules.update(imported)
+def _named_by_the_editor(namespace: Namespace) -> Path | None:
+    """VS Code says which notebook runs. Jupyter's word on that is stale after a renaming."""
+    path = Path(str(namespace.get("__vsc_ipynb_file__")))
+    return path if path.is_file() else None
 
 
-def _score_differences(saved: Progress, running: Progress) -> Iterator[str]:
-    for on_disk, in_memory in zip(saved.marks, running.marks, strict=True):
-        if on_disk.tests != in_memory.tests:
-            yield (
-                f"{on_disk.exercise} gets {_verdict(in_memory)} here, but {_verdict(on_disk)} "
-                "from the saved file, which is what counts. Is a cell unsaved, deleted or not run?"
-            )
+def _notebooks(plan: Plan, folder: Path, named: Path | None) -> Iterator[Work]:
+    """Each that may be the running one, the last saved first, with the files that it needs."""
+    folder = named.resolve().parent if named else folder
+    files = read_folder(folder)
+    paths = [path for path in files if is_notebook(path) and "/" not in path]
+    paths.sort(key=lambda path: getattr(files[path], "saved", 0), reverse=True)
+    names = plan.manifest.names
+    about_this = [p for p in paths if any(n.partition(".")[0].encode() in files[p] for n in names)]
+    paths = [path for path in paths if path == named.name] if named else about_this or paths
+    if not paths:
+        raise ValueError(f"There is no {named.name if named else 'saved notebook'} in {folder}.")
+    for path in paths:
+        alone = work_among(folder, files, plan.manifest, only=path).submission.or_untouched()
+        needed = {each: files[each] for copy in alone.copies for each in copy.files}
+        yield work_among(folder, needed, plan.manifest)  # all that the grader will see
 
 
-def _verdict(mark: Mark) -> str:
-    return f"{show_points(mark.score)} / {show_points(mark.max_score)} ({mark.status})"
+def _unsaved(saved: Tested, running: Progress, namespace: Namespace) -> list[str]:
+    """What the kernel has not run is no sign of a missed save, so its stubs do not count."""
+    picks = saved.choice.picks
+    answers = [
+        mark.exercise
+        for mark in running.marks
+        if mark.status == "passed"
+        and (mark.status, mark.choice) != (picks[mark.exercise].status, picks[mark.exercise].answer)
+    ]
+    return list(dict.fromkeys([*answers, *_changed_functions(saved, namespace)]))
 
 
-def _changed_functions(work: Work, exercises: list[str], namespace: dict[str, Any]) -> list[str]:
-    """The exercises, and the notebook's functions that they call, whose saved code differs."""
-    saved = _functions(source.text for source in work.program.sources)
-    names, changed = list(exercises), []
+def _changed_functions(saved: Tested, namespace: Namespace) -> Iterator[str]:
+    """The exercises, and the notebook's functions that they call, that ran unlike the saved."""
+    sources = (source for copy in saved.choice.copies for source in copy.sources)
+    on_disk = {(d.name, d.code) for source in sources for d in facts_of(source.text).definitions}
+    names = list(saved.choice.picks)
     for name in names:
-        function = namespace.get(name)
-        if not inspect.isfunction(function) or function.__globals__ is not namespace:
+        owner, _, method = name.partition(".")
+        value = (
+            inspect.getattr_static(namespace.get(owner), method, 0)
+            if method
+            else namespace.get(name)
+        )
+        if not inspect.isfunction(value) or value.__globals__ is not namespace or is_stub(value):
             continue
         with contextlib.suppress(OSError):  # no source is known, as after exec()
-            running = _functions([inspect.getsource(function)]).get(name)
-            if running is None:  # it is not a plain top-level function
-                continue
-            if name not in saved or ast.dump(saved[name]) != ast.dump(running):
-                changed.append(name)
-            used = (part.id for part in ast.walk(running) if isinstance(part, ast.Name))
-            names += [each for each in dict.fromkeys(used) if each not in names]
-    return changed
+            text = inspect.getsource(value)
+            if method and not any(text.strip() in s.text for s in saved.choice.copies[0].sources):
+                yield name
+            ran = [
+                d for d in facts_of(text).definitions if d.name == name and not parse(text).broken
+            ]
+            for each in (d for d in ran if isinstance(d.node, DEFINITIONS)):
+                if (name, each.code) not in on_disk:
+                    yield name
+                used = (part.id for part in ast.walk(each.node) if isinstance(part, ast.Name))
+                names += [other for other in dict.fromkeys(used) if other not in names]
 
 
-def _functions(texts: Iterable[str]) -> dict[str, ast.FunctionDef]:
-    """The last top-level definition of each."""
-    found: dict[str, ast.FunctionDef] = {}
-    for text in texts:
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # such as "\gamma" in a docstring
-            body = ast.parse(text).body
-            found |= {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-    return found
+def _write(archive: Path, tested: Tested) -> None:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as zipped:
+        for path in tested.files:
+            content = tested.work.files[path]
+            saved = max(time.localtime(getattr(content, "saved", None))[:6], (1980, 1, 1, 0, 0, 0))
+            content = _without_bulk(content) if is_notebook(path) else content
+            zipped.writestr(zipfile.ZipInfo(path, saved), content, zipfile.ZIP_DEFLATED)
+    archive.write_bytes(buffer.getvalue())
+
+
+def _without_bulk(content: bytes) -> bytes:
+    """The notebook with its figures, and only as much other output as a person would read."""
+    notebook = json.loads(decode(content), strict=False)
+    notebook.get("metadata", {}).pop("widgets", None)
+    room_for_figures = MOST_FIGURE_BYTES
+    for cell in notebook["cells"]:
+        kept, room = [], MOST_PRINTED
+        for output in cell.get("outputs") or ():
+            data = output.get("data", {})
+            if figure := {kind: data[kind] for kind in data if kind.startswith("image/")}:
+                size = len(json.dumps(figure))
+                room_for_figures -= size * (fits := size <= room_for_figures)
+                output = output | {"data": figure}
+            else:
+                size = sum(map(len, output["text"])) if "text" in output else len(str(output))
+                room -= size * (fits := size <= room)
+            kept += [output] * fits
+        if len(kept) < len(cell.get("outputs") or ()):
+            note = "(Long output was left out of the export.)\n"
+            kept.append({"output_type": "stream", "name": "stdout", "text": note})
+        if "outputs" in cell:
+            cell["outputs"] = kept
+    return json.dumps(notebook, indent=1).encode()

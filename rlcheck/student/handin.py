@@ -1,78 +1,85 @@
-"""The check before handing in: `python -m rlcheck`."""
+"""The check before handing in: `python -m rlcheck`, and what `export` shares with it."""
 
-import contextlib
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from rlcheck.judging.display import clean, indent, wrap
+from rlcheck.judging.marks import show_points, total
 from rlcheck.manifest import Manifest
-from rlcheck.reading.sources import definitions, release_of
 from rlcheck.student.backups import back_up
-from rlcheck.student.libraries import missing_imports
-from rlcheck.student.public import load_work, public_plan, run_public_tests
-from rlcheck.student.release import answer_files
-from rlcheck.student.work import Work, read_work, saved_work
+from rlcheck.student.public import public_plan
+from rlcheck.student.saved import Tested, try_saved_work
+from rlcheck.student.work import saved_work
+
+READY, NOT_READY = "Ready to hand in.", "Not ready yet."
 
 
 def check_before_handing_in(folder: Path) -> tuple[str, bool]:
-    """The report, and whether all is done. Raises ValueError with words for the student."""
+    """The report, and whether all is well. Raises ValueError with words for the student."""
     plan = public_plan(folder)
     manifest = plan.manifest
     work = saved_work(folder, manifest)
-    lost = back_up(folder, manifest, work)
-    progress = run_public_tests(plan, load_work(work, manifest))
-
-    statuses = {mark.exercise: mark.status for mark in progress.marks}
-    statuses |= {name: "not started" for name, text in progress.written.items() if not text}
-    left = [
-        f"{heading}: {', '.join(names)}."
-        for heading, status in (("Not started", "not started"), ("Failing", "failed"))
-        if (names := [name for name in manifest.names if statuses.get(name) == status])
-    ]
-    needed, spare = missing_imports(folder, work, manifest)
-    left += needed
-    remarks = [
-        *spare,
-        *lost,
-        *_work_elsewhere(folder, work, manifest),
-        *_older_release(work, manifest),
-    ]
+    lost = back_up(work, manifest)
+    tested = try_saved_work(plan, work)
+    left = list(what_is_left(tested))
+    lines = [*what_it_earns(tested), *left, *lost, *_older_release(tested, manifest)]
+    verdict = f"{NOT_READY} pytest shows why." if left else READY
     parts = [
-        f"{manifest.assignment}, release {manifest.version}: checked the saved {work.name}.",
-        progress.show(),
-        *(wrap(clean(text)) for text in [*left, *remarks]),
-        _what_to_upload(folder, work),
+        f"{manifest.assignment}, release {manifest.version}",
+        *map(clean, tested.progress.notes),
+        *(wrap(clean(line)) for line in lines),
+        f"{verdict} {_what_to_upload(tested)}",
     ]
-    return "\n\n".join(parts), not left
+    return "\n".join(parts), not left
 
 
-def _work_elsewhere(folder: Path, work: Work, manifest: Manifest) -> Iterator[str]:
-    for path in sorted([*folder.glob("*.py"), *folder.glob("*.ipynb")]):
-        if path.name in (*work.files, *answer_files(manifest)):
-            continue
-        with contextlib.suppress(ValueError):
-            sources = read_work(folder, path.name, manifest).program.sources
-            if any("written" in states for states in definitions(sources, manifest.names).values()):
-                yield (
-                    f"There is also work in {path.name}, which was not checked. If that is the "
-                    f"one to hand in, name it {manifest.module}{path.suffix} and check again."
-                )
+def what_it_earns(tested: Tested) -> Iterator[str]:
+    """When each file was saved, its public points, and its answers to the questions."""
+    for path in dict.fromkeys(copy.path for copy in tested.choice.copies):
+        yield f"{path} was saved {_when((tested.work.folder / path).stat().st_mtime)}."
+    progress = tested.progress
+    exercises = progress.manifest.exercises
+    points = total(m.score for m in progress.marks), total(e.public_points for e in exercises)
+    yield f"Public tests: {' / '.join(map(show_points, points))} points."
+    if letters := [f"{m.exercise} = {m.choice}" for m in progress.marks if m.choice]:
+        yield f"Your answers: {', '.join(letters)}."
+    for name, text in progress.written.items():
+        if text:
+            yield f"{name}: {len(text.split())} words, for staff to read."
 
 
-def _older_release(work: Work, manifest: Manifest) -> Iterator[str]:
-    began = release_of(work.program.sources)
-    if began not in (None, manifest.version):
+def what_is_left(tested: Tested) -> Iterator[str]:
+    statuses = {name: pick.status for name, pick in tested.choice.picks.items()}
+    headings = {"failed": "Failing", "waiting": "Waiting", "not started": "Not started"}
+    for status, heading in headings.items():
+        if names := [name for name in statuses if statuses[name] == status]:
+            yield f"{heading}: {', '.join(names)}."
+    yield from tested.warnings
+
+
+def _when(saved: float) -> str:
+    minutes = max(0, int(time.time() - saved) // 60)
+    ago = "just now" if not minutes else f"{minutes} min ago" if minutes < 120 else ""
+    clock = time.strftime("on %Y-%m-%d at %H:%M:%S", time.localtime(saved))
+    return f"{clock} ({ago})" if ago else clock
+
+
+def _older_release(tested: Tested, manifest: Manifest) -> Iterator[str]:
+    copy = tested.choice.copies[0]
+    if copy.document.release not in (None, manifest.version):
         yield (
-            f"{work.name} began as release {began}, and your results will say so. Once you have "
-            f"gone through what changed, put {manifest.version} in the comment above its imports."
+            f"{copy.path} began as release {copy.document.release}, and your results will say so. "
+            f"Once you have gone through what changed, put {manifest.version} in the comment "
+            "above its imports."
         )
 
 
-def _what_to_upload(folder: Path, work: Work) -> str:
-    if not work.begun:
+def _what_to_upload(tested: Tested) -> str:
+    folder, files = tested.work.folder, tested.files
+    if not tested.work.submission.copies:
         return f"There is nothing to upload yet. Is your work saved in {folder}?"
-    if not work.program.helpers:
-        return f"Upload this one file: {folder / work.name}"
-    nested = any("/" in name for name in work.files)
-    how = "as one zip that keeps their folders" if nested else "together"
-    return f"Upload these files from {folder}, {how}:\n" + indent("\n".join(work.files))
+    if len(files) == 1:
+        return f"Upload this one file: {folder / files[0]}"
+    how = "as one zip that keeps their folders" if "/" in "".join(files) else "together"
+    return f"Upload these files from {folder}, {how}:\n" + indent("\n".join(files))

@@ -1,51 +1,30 @@
 """Finds imports that work for the student, and would not for the grader."""
 
-import ast
-import contextlib
 import sys
-import warnings
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterator
 
-from rlcheck.manifest import Manifest
-from rlcheck.reading.imports import imports_of
-from rlcheck.reading.statements import Statement, needed_by, statements_of
-from rlcheck.student.release import read_contents
-from rlcheck.student.work import Work
+from rlcheck.reading.imports import SHIPPED_SCRIPTS, imports_of, module_name
+from rlcheck.reading.needs import needed, steps_of
+from rlcheck.reading.program import Program, Source
+from rlcheck.reading.statements import statements_of
+from rlcheck.student.release import FOLDER, read_contents
 
 
-def missing_imports(folder: Path, work: Work, manifest: Manifest) -> tuple[list[str], list[str]]:
-    """Warnings of the modules that an exercise needs, and of the others."""
-    program = work.program
-    own = {path.removesuffix(".py").partition("/")[0] for path in work.files}
-    # The last two serve a notebook's figures and checks, which are not graded.
-    known = {*sys.stdlib_module_names, *read_contents(folder).libraries, "experiment", "otter"}
-
-    def lacking(texts: Iterable[str]) -> set[str]:
-        return {name.partition(".")[0] for name in imports_of(texts)} - known - own - {""}
-
-    anywhere = lacking([*(source.text for source in program.sources), *program.helpers.values()])
-    # Not an import under `try` or `if`, which may have a way round.
-    needed = anywhere and lacking(
-        ast.unparse(each.node) for each in _needed(work, manifest) if each.only_defines
-    )
-    return (
-        [
+def missing_imports(program: Program, exercises: list[str]) -> Iterator[str]:
+    """A warning for each module that an exercise needs. Other code may import anything."""
+    released = read_contents(FOLDER)
+    supplied = (path for path in released.files if module_name(path) not in SHIPPED_SCRIPTS)
+    there = [*program.modules, *(path for path in supplied if path.endswith(".py"))]
+    own = {module_name(path).partition(".")[0] for path in there}
+    known = {"", "IPython", *sys.stdlib_module_names, *released.libraries, *own}
+    steps = steps_of(program, exercises)
+    used = {word for step in steps for word in step.words} | set(exercises)
+    for module in program.modules.items():
+        steps += needed(statements_of(Source(*module), False), used, exercises, program)
+    # Not an import under `try` or `if`, which may have a way round, nor `import *`.
+    texts = (step.text for step in steps if step.only_defines and step.binds)
+    for name in sorted({dotted.partition(".")[0] for dotted in imports_of(texts)} - known):
+        yield (
             f"An exercise uses {name}, which the grader will not have, so it may pass here and "
             f"fail there. Write it without {name}."
-            for name in sorted(needed)
-        ],
-        [
-            f"The grader will not have {name}. That is fine, unless an exercise uses it."
-            for name in sorted(anywhere - needed)
-        ],
-    )
-
-
-def _needed(work: Work, manifest: Manifest) -> set[Statement]:
-    statements: list[Statement] = []
-    for source in work.program.sources:
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the loader reports what is wrong with the text
-            statements += list(statements_of(source))
-    return needed_by(statements, set(manifest.names))
+        )

@@ -6,15 +6,15 @@ from typing import Any
 import pytest
 
 from rlcheck.errors import StaffFault
+from rlcheck.judging.display import wrap
 from rlcheck.judging.marks import Mark
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.judging.planning import Planner
 from rlcheck.judging.summary import NOT_YOUR_FAULT
 from rlcheck.manifest import Manifest
 from rlcheck.student.backups import back_up
-from rlcheck.student.libraries import missing_imports
-from rlcheck.student.public import load_work, run_public_tests
 from rlcheck.student.release import FOLDER, read_key, read_manifest
+from rlcheck.student.saved import try_saved_work
 from rlcheck.student.work import saved_work
 
 
@@ -100,13 +100,13 @@ class PublicTests:
             work = saved_work(FOLDER, manifest)
         except ValueError as error:
             pytest.exit(str(error), 1)
-        work.notes.extend(back_up(FOLDER, manifest, work))
-        work.notes.extend(missing_imports(FOLDER, work, manifest)[0])
-        runner = load_work(work, manifest, debugging)
-        progress = run_public_tests(plan, runner, only)
-        parts = [f"Tested the saved {work.name}.", progress.show()]
+        lost = back_up(work, manifest)
+        tested = try_saved_work(plan, work, only, debugging)
+        progress = tested.progress
+        progress.notes += map(wrap, [*lost, *tested.warnings])
+        parts = [f"Tested the saved {tested.names}.", progress.show()]
         if name := progress.next:
-            place = runner.outline().places.get(name, work.name)
+            place = tested.place(name)
             parts.append(f"Next: {name}, at {place}. To test it alone: pytest -k {name}")
         elif only is None:
             parts.append("Next: check what you will hand in, with: python -m rlcheck")

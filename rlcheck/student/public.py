@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from rlcheck.calls import Runner
-from rlcheck.judging.display import clean, wrap
+from rlcheck.judging.display import clean
 from rlcheck.judging.marks import Mark
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.judging.planning import make_plan
@@ -15,10 +15,7 @@ from rlcheck.judging.verdicts import Examiner
 from rlcheck.judging.written import written_answers
 from rlcheck.manifest import Manifest
 from rlcheck.marking import public_marks, public_verdicts
-from rlcheck.running.execute import Console
-from rlcheck.running.local import LocalRunner
 from rlcheck.student.release import read_key, read_manifest
-from rlcheck.student.work import Work
 
 
 @dataclass
@@ -48,12 +45,3 @@ def run_public_tests(plan: Plan, runner: Runner, only: Collection[str] | None = 
     answers = written_answers(plan.manifest, runner)
     written = {name: text for name, text in answers.items() if only is None or name in only}
     return Progress(plan.manifest, marks, written, list(runner.outline().notes))
-
-
-def load_work(work: Work, manifest: Manifest, debugging: bool = False) -> LocalRunner:
-    """As the grader loads it. Debugging lifts the time limit and leaves the console alone."""
-    console = Console(None if debugging else manifest.output_characters, interruptible=True)
-    seconds = None if debugging else manifest.cpu_seconds
-    runner = LocalRunner.loading(work.program, manifest.names, console, seconds)
-    runner.outline().notes[:0] = map(wrap, work.notes)
-    return runner

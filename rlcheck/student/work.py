@@ -1,74 +1,70 @@
-"""Finds the student's saved work in their folder."""
+"""Reads the student's saved work from their folder, as the grader will read it."""
 
-from dataclasses import dataclass, field, replace
+import contextlib
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from rlcheck.manifest import Manifest
-from rlcheck.reading.imports import begun_anywhere, own_modules
-from rlcheck.reading.program import Program
-from rlcheck.reading.sources import decode_script, read_sources
-from rlcheck.student.release import answer_files
+from rlcheck.reading.files import NOT_READ, File, data_files, is_code, without_junk
+from rlcheck.reading.imports import SHIPPED_PACKAGES
+from rlcheck.reading.submission import Submission, Wanted, gather
+from rlcheck.student.release import FOLDER, answer_files, read_contents
+
+MOST_FILES = 2000  # from the top folder down
 
 
 @dataclass(frozen=True)
 class Work:
-    name: str  # of the script or the notebook
-    content: bytes
-    program: Program
-    begun: set[str]
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def files(self) -> list[str]:
-        """All that must be handed in."""
-        return [self.name, *sorted(self.program.helpers)]
+    folder: Path
+    files: dict[str, bytes]
+    submission: Submission
 
 
 def saved_work(folder: Path, manifest: Manifest) -> Work:
-    """The file that the grader would choose: more exercises begun, or else the script.
+    """Raises ValueError, with words for the student, if there is nothing to test."""
+    return work_among(folder, read_folder(folder), manifest)
 
-    Raises ValueError with words for the student.
-    """
-    found: list[Work] = []
-    unreadable: list[str] = []
-    missing: list[str] = []
-    for name in answer_files(manifest):
+
+def work_among(
+    folder: Path, files: dict[str, bytes], manifest: Manifest, only: str | None = None
+) -> Work:
+    """With `only`, any other file counts just as far as that one imports it."""
+    supplied = read_contents(FOLDER).files.keys() - answer_files(manifest)
+    submission = gather(files, Wanted.of(manifest, supplied), only)
+    if not submission.copies and (submission.unread or not submission.untouched):
+        raise ValueError("\n".join(submission.notes))
+    return Work(folder, files, submission)
+
+
+def read_folder(folder: Path) -> dict[str, bytes]:
+    """Scripts, notebooks and the small files that they name. Any other has no content."""
+    sizes = dict(islice(_listing(folder), MOST_FILES))
+    files = dict.fromkeys(sizes, b"")
+    _read(folder, [path for path in sizes if is_code(path)], files)
+    others = {path: size for path, size in sizes.items() if not is_code(path)}
+    _read(folder, data_files(others, [text for text in files.values() if text]), files)
+    return files
+
+
+def _listing(folder: Path) -> Iterator[tuple[str, int]]:
+    waiting = [""]
+    for prefix in waiting:
+        with contextlib.suppress(OSError):
+            entries = {entry.name: entry for entry in os.scandir(folder / prefix)}
+            for name in without_junk(entries):
+                if entries[name].is_file():
+                    yield prefix + name, entries[name].stat().st_size
+                elif entries[name].is_dir(follow_symlinks=False) and name not in SHIPPED_PACKAGES:
+                    waiting += [f"{prefix}{name}/"] * (len(waiting) < MOST_FILES)
+
+
+def _read(folder: Path, paths: Collection[str], files: dict[str, bytes]) -> None:
+    for path in paths:
         try:
-            found.append(read_work(folder, name, manifest))
-        except ValueError as error:
-            (unreadable if (folder / name).exists() else missing).append(str(error))
-    worked = [work for work in found if work.begun]
-    if not found or (unreadable and not worked):
-        raise ValueError("\n".join(unreadable or missing))
-    chosen = max(found, key=lambda work: len(work.begun))  # on a tie, the first
-    passed_over = [
-        f"There is also work in {work.name}, which was not tested. Keep your answers in one file."
-        for work in worked
-        if work.name not in chosen.files
-    ]
-    return replace(chosen, notes=[*unreadable, *passed_over, *([] if worked else missing)])
-
-
-def read_work(folder: Path, name: str, manifest: Manifest) -> Work:
-    """Raises ValueError with words for the student."""
-    try:
-        content = (folder / name).read_bytes()
-        sources = read_sources(name, content)
-        helpers = own_modules(sources, lambda path: _module_text(folder / path))
-    except FileNotFoundError:
-        raise ValueError(f"There is no {name} in {folder}.") from None
-    except OSError as error:
-        raise ValueError(f"{name} cannot be read: {error}") from None
-    except ModuleNotFoundError:
-        raise ValueError(
-            f"{name} has a syntax error, or a line that starts with % or !. Reading it takes "
-            "IPython: python -m pip install ipython"
-        ) from None
-    helpers.pop(name, None)
-    return Work(
-        name, content, Program(sources, helpers), begun_anywhere(sources, helpers, manifest.names)
-    )
-
-
-def _module_text(path: Path) -> str | None:
-    return decode_script(path.name, path.read_bytes()) if path.is_file() else None
+            files[path] = File.of((folder / path).read_bytes(), (folder / path).stat().st_mtime)
+        except OSError as error:
+            del files[path]
+            files[f"{path}{NOT_READ}{error.strerror}."] = b""

@@ -120,7 +120,8 @@ def test_an_endless_loop_costs_only_its_exercise(run, n_step_answer):
 def test_a_syntax_error_and_a_missing_file_are_named(run, folder):
     assert "Syntax error in n_step.py, line 2" in run(code="x = 1\ndef f(:\n").stdout
     (folder / "n_step.py").unlink()
-    assert "There is no n_step.py" in run().stdout
+    (folder / "n_step.ipynb").unlink()
+    assert "Looked for n_step.py or n_step.ipynb" in run().stdout
 
 
 def test_an_edited_case_is_not_blamed_on_the_answer(run, folder, n_step_answer):

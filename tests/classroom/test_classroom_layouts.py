@@ -47,7 +47,7 @@ def test_a_folder_with_a_roster_and_work_that_misbehaves(room):
         "Files that fit no student: notes.txt",
     ):
         assert line in output
-    assert room.read("students/jdoe/n_step.py").strip() == room.right.strip()
+    assert room.right.strip() in room.read("students/jdoe/n_step.py")
     assert json.loads(room.read("students/007/results.json"))["score"] == 17
     assert "rms_error.no-root" in room.read("report.html")
     assert "squared error" in room.read("students/007/feedback.html")
@@ -144,9 +144,7 @@ def test_a_copy_of_the_folders_reads_its_own_marks(room, tmp_path_factory):
 def test_points_that_staff_may_wish_to_give_back_are_reported(room):
     room.give_points_for_writing()
     room.write("class/al/n_step.py", room.no_root + "\ndef bias_and_variance_by_n(): print('So')")
-    room.write("class/al/final.py", room.right)
     output = room.grade(room.root / "class")
-    assert "has work in another file: al (graded n_step.py, and not final.py)" in output
     assert "No written answer found, so it earns 0: al" in output
 
 

@@ -18,7 +18,7 @@ BAD_HELPERS = {
     "hangs": SIGNATURE + "while True: pass",
     "exits": SIGNATURE + "__import__('os')._exit(0)",
     "unwritten": SIGNATURE + "raise NotImplementedError",
-    "deleted": "del n_step_return",
+    "deleted": "# def n_step_return was deleted",
     "changes V": "_right = n_step_return\n"
     + SIGNATURE
     + "return [_right(V, episode, t, n, gamma), V.fill(1)][0]",
@@ -40,6 +40,8 @@ def caller(call=PLAIN_CALL, extra=""):
 def grade(n_step_grader, n_step_answer):
     def grade(*parts):
         code = n_step_answer("\n\n".join(map(textwrap.dedent, parts)))
+        if "NotImplementedError" in code or "deleted" in code:  # or the answer above would count
+            code = code.replace("def n_step_return(", "def unused(", 1)
         result = n_step_grader.grade({"n_step.py": code.encode()})
         assert (result.fault, result.max_score) == (None, 20)
         return result

@@ -123,6 +123,4 @@ def test_the_zip_has_its_scripts_at_the_root_and_every_version_pinned(n_step_rel
         line for line in archive.read("requirements.txt").decode().splitlines() if line[0] != "#"
     ]
     assert all("==" in pin for pin in pins)
-    assert not [
-        pin for pin in pins if pin.startswith(("matplotlib=", "otter", "rlenv", "rlcourse"))
-    ]
+    assert not [pin for pin in pins if pin.startswith(("otter", "rlenv", "rlcourse"))]

@@ -1,4 +1,6 @@
+import json
 import os
+import pickle
 import stat
 import zipfile
 
@@ -35,7 +37,7 @@ def test_a_wrong_path_is_the_instructors_error(tmp_path):
 
 
 def test_junk_is_set_aside_before_limits_count(saved, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_MEMBERS", 6)
+    monkeypatch.setattr(limits, "MOST_CODE_FILES", 1)
     monkeypatch.setattr(limits, "MOST_FILE_BYTES", 10)
     junk = [
         *("__MACOSX/Übung 1 (neu)/._n_step.py", ".DS_Store", ".git/config", ".venv/a.py"),
@@ -59,7 +61,7 @@ def test_only_code_is_read_and_otters_log_is_not_even_listed(saved):
 def test_zips_nest_three_deep(read_zip, zipped):
     three = zipped({"b.zip": zipped({"c.ZIP": zipped({"a.py": CODE})})})
     assert read_zip(three) == {"b.zip/c.ZIP/a.py": CODE}
-    with pytest.raises(Unreadable, match="only 3 deep"):
+    with pytest.raises(Unreadable, match="zips 3 deep is the limit"):
         read_zip(zipped({"a.zip": three}))
 
 
@@ -101,34 +103,57 @@ def test_links_and_pipes_are_never_opened(tmp_path, read_zip, zipped):
     assert read_zip(zipped({link: str(tmp_path / "outside.py")})) == {"a.py" + skipped: b""}
 
 
-def test_the_limits_on_size(tmp_path):
-    def grow(name, size):
+def test_files_that_are_not_needed_count_for_nothing(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"np.save('runs.npy', runs)")
+    for name, size in {"runs.npy": 900 * MB, "big.py": 21 * MB, "big.zip": 3000 * MB}.items():
         with (tmp_path / name).open("wb") as sparse:
             sparse.truncate(size)
-
-    for name in "abcd":
-        grow(name, 50 * MB)
-    assert len(read_files(tmp_path)) == 4
-    grow("e", 1)
-    with pytest.raises(Unreadable, match="more than 200 MB"):
-        read_files(tmp_path)
-    grow("a", 50 * MB + 1)
-    with pytest.raises(Unreadable, match="a is larger than 50 MB"):
-        read_files(tmp_path)
-    grow("big.zip", 200 * MB + 1)
-    with pytest.raises(Unreadable, match="zips come to more than 200 MB"):
-        read_files(tmp_path / "big.zip")
+    files = read_files(tmp_path)
+    assert [path for path in files if files[path]] == ["a.py"]
+    assert sorted(path.split()[0] for path in files if "is the limit" in path) == [
+        "big.py",
+        "big.zip",
+    ]
+    with pytest.raises(Unreadable, match="20 MB a file"):
+        read_files(tmp_path / "big.py")
 
 
-def test_the_limit_on_members_counts_inner_zips_too(read_zip, zipped):
-    full = zipped({f"{i}.txt": b"" for i in range(5000)}, zipfile.ZIP_STORED)
-    assert len(read_zip(full)) == 5000
-    with pytest.raises(Unreadable, match="more than 5,000 files"):
-        read_zip(zipped({"a.py": CODE, "full.zip": full}))
+def test_a_small_file_that_the_code_names_is_read(saved):
+    work = {"a.py": b"open('data/gamma.txt')", "data/gamma.txt": b"0.5"}
+    assert read_files(saved(work | {"notes.txt": b"x"})) == work | {"notes.txt": b""}
+
+
+def test_a_swollen_notebook_keeps_its_code_and_figures(saved, notebook, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_FILE_BYTES", 2000)
+    figure = {"output_type": "display_data", "data": {"image/png": "iVBOR"}, "metadata": {}}
+    cell = {"cell_type": "code", "source": "x = 1", "metadata": {}, "execution_count": 3}
+    loud = cell | {"outputs": [{"output_type": "stream", "text": ["7\n"] * 5000}, figure]}
+    files = read_files(saved({"a.ipynb": b"\xef\xbb\xbf" + notebook(loud), "b.ipynb": b"{" * 3000}))
+    assert json.loads(files["a.ipynb"])["cells"] == [cell | {"outputs": [figure]}]
+    assert "b.ipynb was not read: it is damaged or incomplete." in files
+
+
+def test_the_limits_on_members_spare_the_work_at_the_top(read_zip, zipped, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_MEMBERS", 50)
+    monkeypatch.setattr(limits, "MOST_CODE_FILES", 3)
+    full = zipped({f"{i}.txt": b"" for i in range(50)})
+    files = read_zip(
+        zipped({"z.py": CODE, "full.zip": full} | {f"a/{i}.py": CODE for i in range(9)})
+    )
+    assert files["z.py"] == CODE
+    assert [path.split()[0] for path in files if "is the limit" in path] == ["full.zip", "a/2.py"]
+
+
+def test_the_time_of_saving_is_kept(tmp_path, read_zip, zipped):
+    (tmp_path / "a.py").write_bytes(CODE)
+    os.utime(tmp_path / "a.py", (86400, 86400))
+    assert pickle.loads(pickle.dumps(read_files(tmp_path)))["a.py"].saved == 86400
+    files = read_zip(zipped({zipfile.ZipInfo("a.py", (2001, 9, 9, 1, 46, 40)): CODE}))
+    assert files["a.py"].saved == 10**9
 
 
 def test_deep_folders_are_refused(read_zip, zipped):
-    with pytest.raises(Unreadable, match="nest more than 30 deep"):
+    with pytest.raises(Unreadable, match="nesting 30 folders is the limit"):
         read_zip(zipped({"a/" * 10_000 + "b.py": CODE}))
 
 

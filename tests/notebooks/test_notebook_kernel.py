@@ -62,7 +62,7 @@ def test_the_unsolved_notebook_runs_to_the_end(folder):
     assert "n_step_td 0 / 2.4 not started" in shown(outputs, 'check("n_step_td")')
     assert "n_step_td is not written yet" in shown(outputs, ".reward_travel")
     assert "Public tests: 0 / 5.1 points" in shown(outputs, "check_all")
-    assert "Not started in the saved n_step.ipynb: n_step_return," in shown(outputs, "export")
+    assert "Not started: n_step_return," in shown(outputs, "export")
     assert "There is no exercise 'n_step'. Choose from" in shown(outputs, "check('n_step')")
 
 
@@ -80,7 +80,7 @@ def test_the_solved_notebook_passes_draws_and_exports(folder, n_step_grader):
     )
     assert "Public tests: 5.1 / 5.1 points" in shown(outputs, "check_all")
     assert shown(outputs, ".reward_travel", "image/png").count("iVBOR") == 1
-    assert shown(outputs, "grader.export").startswith("Wrote n_step_submission.zip, which is")
+    assert "Ready to hand in. Wrote n_step_submission.zip" in shown(outputs, "grader.export")
     assert shown(outputs, "sys.modules") == shown(outputs, "a == b") == "False"
     assert shown(outputs, "r.score") == "(2.4, 2.4)"
 
@@ -118,7 +118,7 @@ def test_checks_give_the_graders_feedback_and_export_sees_unsaved_work(folder, n
 
     later = shown(outputs, "later.zip")
     assert "differs from what you last ran, in rms_error, which_n_wins, rms." in later
-    assert "rms_error gets 0.9 / 0.9 (passed) here, but 0 / 0.9 (failed) from the saved" in later
+    assert "Failing: n_step_return, rms_error." in later
     assert "Nothing was exported" in shown(outputs, "export_path='n_step.ipynb'")
     assert "File > Download" in shown(outputs, "colab.zip")
     assert not (folder.path / "colab.zip").exists()
@@ -141,6 +141,4 @@ def test_a_notebook_and_a_script_get_the_same_grade(folder, n_step_grader, edit)
 def test_our_cells_are_not_run_even_for_code_that_may_use_any_name(folder, n_step_grader):
     folder.set_answers(which_n_wins="def which_n_wins():\n    return eval('\"B\"')\nprint(1)")
     result = n_step_grader.grade({"n_step.ipynb": folder.notebook.read_bytes()})
-    [note] = result.notes
-    assert result.score == 1
-    assert note.startswith("Top-level code") and note.count("cell") == 1  # their own print
+    assert (result.score, result.notes) == (1, [])

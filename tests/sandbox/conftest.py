@@ -17,8 +17,8 @@ class Bench:
         self.sandbox = sandbox
 
     @contextmanager
-    def runner(self, text, exercises=("f", "g"), helpers=None, **limits):
-        program = Program((Source("work.py", textwrap.dedent(text)),), helpers or {})
+    def runner(self, text, exercises=("f", "g"), helpers=None, data=None, **limits):
+        program = Program((Source("work.py", textwrap.dedent(text)),), helpers or {}, data or {})
         with self.sandbox.runner(program, exercises, Limits(**limits)) as runner:
             yield runner
 
@@ -28,7 +28,7 @@ class Bench:
         [reply] = runner.run([Call(name, arguments)])
         return reply
 
-    def value(self, text, helpers=None, **arguments):
+    def value(self, text, helpers=None, data=None, **arguments):
         with self.runner(text, helpers=helpers) as runner:
             reply = self.call(runner, "f", **arguments)
         assert reply.error is None

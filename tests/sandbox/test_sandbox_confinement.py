@@ -8,6 +8,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import click
 import pytest
 
 from autograder.errors import InputError
@@ -63,7 +64,7 @@ def test_the_kit_shows_only_what_students_receive(confined):
         "rlcourse_content",
     ]
     paths = [path for folder in staff for path in [KIT / folder, *(KIT / folder).rglob("*")]]
-    paths += [KIT, KIT / "rlenv", Path(pytest.__file__), Path(sysconfig.get_path("purelib"))]
+    paths += [KIT, KIT / "rlenv", Path(click.__file__), Path(sysconfig.get_path("purelib"))]
     text = """
         import os
         def f(paths):
@@ -169,7 +170,7 @@ def test_permitted_libraries_import_and_the_environment_is_clean(confined, monke
     with Sandbox(confined.sandbox.kind, ["PyYAML", "rlcourse"], [KIT]) as sandbox:
         bench = type(confined)(sandbox)
         assert bench.value(text) == [1, None]
-        assert bench.value(ATTEMPT, code="open(target)", target=pytest.__file__) == "refused"
+        assert bench.value(ATTEMPT, code="open(target)", target=click.__file__) == "refused"
     with confined.runner(text) as runner:
         assert confined.call(runner, "f").error.kinds[0] == "ModuleNotFoundError"
 

@@ -69,7 +69,7 @@ def test_a_notebook_means_what_it_did_in_its_kernel(cells):
 def test_experiments_are_not_run():
     reply, outline = run("seen = []\ndef f(): seen.append(1); return len(seen)\nprint(f(), seen)")
     assert reply.value == 1
-    assert outline.notes == ["Top-level code that no exercise needs was not run: cell 1:3."]
+    assert outline.notes == []
     assert outline.places == {"f": "cell 1:2"}
 
 

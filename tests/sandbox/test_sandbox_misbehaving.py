@@ -138,9 +138,10 @@ def test_helpers_are_importable_and_shadow_nothing(each_kind):
     assert each_kind.value(text, helpers) == [2, "γ"]
 
 
-def test_a_helper_is_never_written_outside_the_scratch_folder(best, tmp_path):
-    helpers = {str(tmp_path / "a.py"): "", f"{'../' * 20}{tmp_path}/b.py": "", "\0.py": ""}
-    assert best.value("def f(): return 1", helpers) == 1
+def test_a_data_file_is_never_written_outside_the_scratch_folder(best, tmp_path):
+    data = {str(tmp_path / "a.py"): b"", f"{'../' * 20}{tmp_path}/b.py": b"", "\0.py": b""}
+    with best.runner("def f(): return 1", data=data) as runner:
+        assert best.call(runner, "f").value == 1
     assert not list(tmp_path.iterdir())
 
 
@@ -193,7 +194,9 @@ def test_top_level_code_that_hangs_or_dies_is_left_out(confined):
 
 
 def test_top_level_code_in_a_helper_costs_nothing_either(confined):
-    helpers = {"mine.py": "1 / 0\nwhile True: pass\ndef f(): return 7\ndef g(): return [][0]"}
+    helpers = {
+        "mine.py": "x = 1 / 0\nwhile True: x = 7\ndef f(): return 7 or x\ndef g(): return [][0]"
+    }
     with confined.runner("from mine import *", helpers=helpers, load_seconds=0.1) as runner:
         failure, hang = runner.outline().notes
         assert failure.startswith("mine.py:1 failed") and hang.startswith("mine.py:2 was left out")
@@ -228,7 +231,7 @@ def test_a_regrade_draws_the_same_numbers(bench_of, confined):
 
 def test_arguments_that_cannot_be_rebuilt_are_a_staff_fault(best):
     with best.runner("def f(x): pass") as runner, pytest.raises(StaffFault, match="arguments"):
-        best.call(runner, "f", x=pytest.approx)
+        best.call(runner, "f", x=type(best.sandbox))
 
 
 @pytest.mark.parametrize("name", [name for name in WAYS["stopped"] if "endless" in name])

@@ -1,0 +1,46 @@
+"""Reads a notebook that a forgotten `print` has swollen, without holding what was printed."""
+
+import codecs
+import mmap
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+
+class _Data(Struct, omit_defaults=True):
+    png: str | list[str] = field(name="image/png", default="")
+
+
+class _Output(Struct):
+    output_type: str = ""
+    data: _Data = field(default_factory=_Data)
+    metadata: dict[str, Any] = {}
+
+
+class _Cell(Struct):
+    cell_type: str
+    source: str | list[str] = ""
+    metadata: dict[str, Any] = {}
+    execution_count: int | None = None
+    outputs: list[_Output] = []
+
+
+class _Notebook(Struct):
+    cells: list[_Cell]
+    nbformat: int = 4
+    nbformat_minor: int = 0
+
+
+def without_printed_output(content: mmap.mmap, room_for_figures: int) -> bytes:
+    """The decoder steps over every field that is not named above."""
+    start = len(codecs.BOM_UTF8) * (content[:3] == codecs.BOM_UTF8)
+    with memoryview(content) as whole, whole[start:] as view:
+        notebook = msgspec.json.decode(view, type=_Notebook)
+    for cell in notebook.cells:
+        outputs, cell.outputs = cell.outputs, []
+        for output in outputs:
+            room_for_figures -= len("".join(output.data.png))
+            if output.data.png and room_for_figures >= 0:
+                cell.outputs.append(output)
+    return msgspec.json.encode(notebook)

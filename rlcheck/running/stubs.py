@@ -1,0 +1,35 @@
+"""Tells an answer from the stub that was released in its place."""
+
+from types import FunctionType
+
+_NOT_CALLABLE, _STUB, _BROKEN, _ANSWER = range(4)
+_ONLY_RAISES: dict[tuple[str, ...], int] = {
+    ("NotImplementedError",): _STUB,
+    ("SyntaxError",): _BROKEN,
+}
+
+
+def worth(value: object) -> int:
+    """Higher for what is more of an answer. None of the student's code is run."""
+    if type(value) is FunctionType:
+        code = value.__code__
+        # A function that does anything more has longer code than `raise Error("why")`.
+        return (
+            _ONLY_RAISES.get(code.co_names, _ANSWER) if len(code.co_code) <= _LONGEST else _ANSWER
+        )
+    if issubclass(type(value), type):
+        methods = [each for each in vars(value).values() if type(each) is FunctionType]
+        return _STUB if methods and max(map(worth, methods)) == _STUB else _ANSWER
+    return _ANSWER if callable(value) else _NOT_CALLABLE
+
+
+def is_stub(value: object) -> bool:
+    return worth(value) == _STUB
+
+
+def _stub() -> None:
+    """As released."""
+    raise NotImplementedError("name")
+
+
+_LONGEST = len(_stub.__code__.co_code)
