@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterable
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from rlcheck.running.execute import find
+from rlenv import Integers, Mask, Table
 
 
 def lend(
@@ -46,15 +49,23 @@ def _stand_in(own: FunctionType, model: FunctionType) -> Callable[..., Any]:
     signature, count = inspect.signature(kept), model.__code__.co_argcount
     if own.__code__.co_argcount < count:
         return model
+    kinds = [each.annotation for each in inspect.signature(model).parameters.values()]
     extras = [*signature.parameters.values()][count:]
 
     def stand_in(*arguments: Any, **named: Any) -> Any:
         if len(arguments) == count and not named:
-            return model(*arguments)
+            return model(*map(_as_annotated, arguments, kinds))
         given = signature.bind(*arguments, **named)
         if any(given.arguments.get(each.name, each.default) is not each.default for each in extras):
             return kept(*arguments, **named)
         given.apply_defaults()
-        return model(*given.args[:count])
+        return model(*map(_as_annotated, given.args, kinds))
 
     return stand_in
+
+
+def _as_annotated(value: Any, kind: object) -> Any:
+    """A student's helper may take a list where the model's needs an array."""
+    if isinstance(value, list | tuple) and kind in (Table, Integers, Mask):
+        return np.array(value, float if kind == Table else None)
+    return value

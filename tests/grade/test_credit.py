@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from autograder.course.contract import protected_parameters
+from autograder.course.course import built_in_course
 from autograder.course.edition import read_edition
 from autograder.grade.grader import Grader
 from autograder.report.results_json import to_gradescope
@@ -189,3 +190,17 @@ def test_the_seed_moves_every_number_and_nothing_else(test):
 )
 def test_the_docstring_says_what_may_not_be_changed(docstring, protected):
     assert protected_parameters(docstring, ["Q", "pi", "b"]) == protected
+
+
+def test_a_caller_may_give_its_helper_lists(tmp_path, monkeypatch):
+    monkeypatch.setenv("RLCOURSE_SEED", "the-seed-of-the-tests")
+    with Grader(built_in_course(tmp_path), "07-q-learning") as grader:
+        solution = grader.edition.solution
+        row = "Q[next_state, : env.n_legal[next_state]]"
+        bodies = {
+            "q_learning_target": "    return reward + max(next_q)\n",
+            "q_learning": solution.definitions["q_learning"].body.replace(row, f"list({row})"),
+        }
+        assert "list(" in bodies["q_learning"]
+        result = grader.grade({"q_learning.py": solution.with_bodies(bodies).text().encode()})
+    assert points(result, "q_learning") == grader.plan.manifest.exercise("q_learning").points
