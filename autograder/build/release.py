@@ -14,12 +14,12 @@ from autograder.build.contents import (
 from autograder.build.handout_page import PAGE_FILE
 from autograder.build.leaks import find_answers, find_leaks
 from autograder.build.otter_zip import otter_files
-from autograder.build.output import zipped
 from autograder.build.rehearsal import rehearse
 from autograder.build.verification import find_problems
 from autograder.course.course import Course
 from autograder.grade.grader import Grader, own_code_confinement
 from autograder.parallel import on_all_cores
+from autograder.writing import zipped
 from rlcheck.errors import StaffFault
 from rlcheck.manifest import Manifest
 

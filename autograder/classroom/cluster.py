@@ -1,6 +1,7 @@
 """The same workers, on the machines of a Dask cluster."""
 
 import hashlib
+import multiprocessing
 import socket
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -9,9 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.jobs import Job, Outcome, Setup
-from autograder.classroom.pool import Died, Pool, Workers
+from autograder.classroom.pool import DEATHS, Pool, Workers
+from autograder.classroom.worker import Setup, Task
 from autograder.errors import InputError
+from autograder.grade.result import Result
 
 try:
     import distributed
@@ -28,7 +30,9 @@ class _Grading(distributed.WorkerPlugin):
         self.course = course
 
     def setup(self, worker: Any) -> None:
-        self.workers = Workers(self.course)
+        # Dask makes its workers daemons, which multiprocessing forbids to have children.
+        multiprocessing.current_process().daemon = False
+        self.workers = Workers(self.course, worker.state.nthreads)
 
     def teardown(self, worker: Any) -> None:
         self.workers.close()
@@ -49,7 +53,7 @@ def cluster_pool(setup: Setup, address: str, out: Path) -> Iterator[Pool]:
             ) from None
         try:
             submit = partial(client.get_executor(pure=False).submit, _grade, name)
-            yield Pool(submit, sum(client.nthreads().values()), (Died, distributed.KilledWorker))
+            yield Pool(submit, sum(client.nthreads().values()), (*DEATHS, distributed.KilledWorker))
         except CancelledError:
             raise InputError(
                 f"Lost the Dask scheduler at {address}. The same command resumes."
@@ -67,7 +71,7 @@ def _connect(address: str) -> Any:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
 
 
-def _grade(name: str, job: Job) -> Outcome:
+def _grade(name: str, task: Task) -> Result:
     plugin = distributed.get_worker().plugins[name]
     assert isinstance(plugin, _Grading)
-    return plugin.workers.grade(job)
+    return plugin.workers.submit(task).result()

@@ -2,64 +2,60 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
-from autograder.classroom.jobs import fault
+from autograder.classroom.records import IMPORTED, Summary, fault
 from autograder.course.deadlines import GradescopeDates
 from autograder.errors import InputError
 from autograder.grade.result import Result
-from autograder.intake.downloads import Entry
-from autograder.intake.files import Unreadable
+from autograder.intake.times import Timing
 from autograder.report.results_json import from_gradescope
-from autograder.report.standing import Outline
-from rlcheck.judging.marks import total
+from autograder.report.standing import Scheme
+from rlcheck.manifest import defined_names
 from rlcheck.reading.submission import Wanted, gather
 
 REGRADE = "Use --regrade to grade the class here."
+Exported = dict[str, Any] | None  # a submission's results.json
 
 
-def exported_result(entry: Entry, outline: Outline) -> Result:
+def exported_result(results: Exported, files: dict[str, bytes], scheme: Scheme) -> Result:
     """No student code is run: their files are only read, for the copy beside the feedback."""
-    results = entry.results
     if not results:
-        return fault(outline, f"The export holds no results for this submission. {REGRADE}")
+        return fault(scheme.name, f"The export holds no results for this submission. {REGRADE}")
     try:
         result = from_gradescope(results)
     except InputError as error:
-        return fault(outline, f"{error} {REGRADE}")
-    if result.assignment != outline.name:
+        return fault(scheme.name, f"{error} {REGRADE}")
+    if result.assignment != scheme.name:
         raise InputError(
-            f"This export was graded as {result.assignment}, not {outline.name}. "
+            f"This export was graded as {result.assignment}, not {scheme.name}. "
             "Name that assignment, or give another export."
         )
     if result.fault:
         return replace(result, fault=f"{result.fault}\n{REGRADE}")
-    worth = {
-        name: total(mark.max_score for mark in result.marks if mark.exercise == name)
-        for name in {mark.exercise for mark in result.marks}
-    }
-    if worth != outline.automatic:
+    if Summary.of(result, IMPORTED).worth != scheme.automatic:
         return fault(
-            outline, f"The exercises or points have changed since it was graded. {REGRADE}"
+            scheme.name, f"The exercises or points have changed since it was graded. {REGRADE}"
         )
-    with suppress(Unreadable):
-        wanted = Wanted(outline.name, outline.module, (*outline.automatic, *outline.written))
-        result.code = gather(entry.files(), wanted).text
+    names = [*scheme.automatic, *scheme.written]
+    wanted = Wanted(scheme.name, scheme.module, tuple(defined_names(names)))
+    result.code = gather(files, wanted).text
     return result
 
 
-def gradescope_dates(entry: Entry) -> GradescopeDates:
-    """As they stood when Gradescope graded this."""
+def with_dates(timing: Timing, results: Exported) -> Timing:
+    """Gradescope's deadlines, as they stood when it graded this."""
     with suppress(KeyError, TypeError, msgspec.ValidationError):
-        stored = (entry.results or {})["extra_data"]["rlcourse"]["dates"]
-        return msgspec.convert(stored, GradescopeDates)
-    return GradescopeDates()
+        dates = msgspec.convert((results or {})["extra_data"]["rlcourse"]["dates"], GradescopeDates)
+        return msgspec.structs.replace(timing, due=dates.due, extended_to=dates.extended_to)
+    return timing
 
 
-def percent_taken_off(entry: Entry) -> float | None:
+def percent_taken_off(results: Exported) -> float | None:
     """The late penalty that was given on Gradescope, or None if the results do not tell."""
     with suppress(KeyError, TypeError, ZeroDivisionError):
-        ours = (entry.results or {})["extra_data"]["rlcourse"]
+        ours = (results or {})["extra_data"]["rlcourse"]
         return float(round(100 * ours["late_penalty"] / ours["raw_score"], 6))
     return None

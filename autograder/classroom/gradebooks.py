@@ -1,85 +1,112 @@
-"""The instructor's own Canvas gradebook or Moodle worksheet, filled in."""
+"""The instructor's own Canvas gradebook or Moodle worksheet, and the file to upload."""
 
 import html
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
+from autograder.classroom.records import StoredGradebook
 from autograder.errors import InputError
 from autograder.intake.roster import is_canvas, is_points_possible, members_of
-from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
-from autograder.report.standing import Concern, Outline, Standing
+from autograder.intake.spreadsheets import Row, Spreadsheet, heading, read_sheet
+from autograder.report.concerns import Concern, Kind
+from autograder.report.standing import Scheme, Standing
 from rlcheck.judging.marks import show_points
 
-NOT_FILLED = "Left as it was in the gradebook"
 _CANVAS_ID = re.compile(r"\s*\(\d+\)$")
 
 
 @dataclass
+class Upload:
+    rows: list[list[str]] = field(default_factory=list)  # the header first
+    grades: int = 0  # how many of them hold a grade of ours
+    concerns: list[Concern] = field(default_factory=list)
+
+
+def scaled(score: float, scheme: Scheme, maximum: float | None) -> float:
+    """To the LMS's maximum, in hundredths. A half goes up, as on paper."""
+    full = scheme.max_score
+    if not maximum or not full or maximum == full:
+        return score
+    return float(Decimal(f"{score * maximum / full:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def by_lms_id(standings: Iterable[Standing]) -> dict[str, Standing]:
+    listed = (each for each in standings if each.student.listed and each.student.person.lms_id)
+    return {each.student.person.lms_id: each for each in listed}
+
+
 class Gradebook:
-    sheet: Sheet
-    canvas: bool  # or else Moodle
-    column: int  # where the grades go
-    maximum: float | None
+    def __init__(self, stored: StoredGradebook) -> None:
+        self.sheet, self.is_canvas = stored.sheet, stored.canvas
+        self._column, self._maximum = stored.column, stored.maximum
+        self._comments = None if self.is_canvas else self.sheet.column("feedback comments")
+        self._unlocked = self.sheet.column("grade can be changed")
+        self._ids = {row.place: member.person.lms_id for row, member in members_of(self.sheet)}
 
-    def fill(self, outline: Outline, by_lms_id: dict[str | None, Standing]) -> list[Concern]:
-        """Write each final score into its row. Any other cell stays as it is."""
-        concerns = []
-        scale = self.maximum / outline.max_score if self.maximum and outline.max_score else 1
-        if scale != 1:
-            maxima = f"{show_points(outline.max_score)} to {show_points(self.maximum or 0)}"
-            concerns.append(Concern("Scaled", self.sheet.path.name, f"from a maximum of {maxima}"))
-        elif not self.maximum:
-            concerns.append(Concern("Not scaled", self.sheet.path.name, "it gives no maximum"))
-        comments = None if self.canvas else self.sheet.column("feedback comments")
-        unlocked = self.sheet.column("grade can be changed")
-        for row, member in members_of(self.sheet):
-            standing = by_lms_id.get(member.person.lms_id)
-            if standing is None or standing.score is None:
-                continue
-            student = standing.student
-            if reason := self._reason_to_leave(row, standing, unlocked):
-                concerns.append(Concern(NOT_FILLED, student.id, reason))
-                continue
-            grade = standing.score if scale == 1 else _to_hundredths(standing.score * scale)
-            if self.maximum and grade > self.maximum:
-                if self.canvas:
-                    concerns.append(Concern("Above the maximum", student.id, show_points(grade)))
-                else:
-                    grade, why = self.maximum, "Moodle skips a grade above its maximum"
-                    concerns.append(Concern("Capped", student.id, why))
-            if (held := row.text(self.column)) and not _is_same(row, self.column, grade):
-                change = f"{held} becomes {show_points(grade)}"
-                concerns.append(Concern("Replaces a grade in the gradebook", student.id, change))
-            row.cells[self.column] = show_points(grade)
-            if comments is not None and student.manual.comment:
-                lines = student.manual.comment.splitlines()
-                comment = f"<p>{'<br>'.join(map(html.escape, lines))}</p>"
-                if (held := row.text(comments)) not in ("", comment):
-                    concerns.append(Concern("Replaces a comment in Moodle", student.id, held))
-                row.cells[comments] = comment
-        return concerns
+    def upload(self, scheme: Scheme, standings: Iterable[Standing]) -> Upload:
+        """Canvas takes every cell for an edit, even an empty one, so it gets only those that are
+        ours. Moodle skips a row that has no grade or has changed since, so its rows all stay."""
+        upload, standing_of = Upload(), by_lms_id(standings)
+        name = Path(self.sheet.path).name
+        if not self._maximum:
+            upload.concerns.append(Concern(Kind.NOT_SCALED, name, "it gives no maximum"))
+        elif self._maximum != scheme.max_score:
+            maxima = f"{show_points(scheme.max_score)} to {show_points(self._maximum)}"
+            upload.concerns.append(Concern(Kind.SCALED, name, f"from a maximum of {maxima}"))
+        rows = [self.sheet.header]
+        for row in self.sheet.rows:
+            standing = standing_of.get(self._ids.get(row.place, ""))
+            filled = self._filled(row, standing, scheme, upload.concerns) if standing else None
+            upload.grades += bool(filled)
+            if filled or not self.is_canvas or is_points_possible(row):
+                rows.append(filled or row.cells)
+        if self.is_canvas:
+            kept = [*range((self.sheet.column("section") or 0) + 1), self._column]
+            rows = [[cells[at] for at in kept] for cells in rows]
+        upload.rows = rows
+        return upload
 
-    def late(self) -> set[str]:
-        """The IDs of those whose status Moodle gives as, say, "Submitted - 1 day 2 hours late"."""
-        status, members = self.sheet.column("status"), members_of(self.sheet)
-        return {each.person.lms_id for row, each in members if "late" in row.text(status).split()}
+    def _filled(
+        self, row: Row, standing: Standing, scheme: Scheme, concerns: list[Concern]
+    ) -> list[str] | None:
+        def report(kind: Kind, detail: str) -> None:
+            concerns.append(Concern(kind, standing.student.id, detail, standing.attempt))
 
-    def rows(self) -> list[list[str]]:
-        return [self.sheet.header, *(row.cells for row in self.sheet.rows)]
+        cells, before = list(row.cells), row.text(self._column)
+        is_excused = standing.status == "excused"
+        if not (standing.is_final or is_excused) or (is_excused and before.upper() == "EX"):
+            return None
+        if reason := self._reason_to_leave(row, is_excused):
+            report(Kind.NOT_FILLED, reason)
+            return None
+        grade = scaled(standing.score or 0, scheme, self._maximum)
+        if self._maximum and grade > self._maximum:
+            report(Kind.ABOVE_MAXIMUM, show_points(grade))
+            grade = grade if self.is_canvas else self._maximum
+        cells[self._column] = "EX" if is_excused else show_points(grade)
+        if before and (is_excused or not _is_same(row, self._column, grade)):
+            report(Kind.REPLACES, f"{before} becomes {cells[self._column]}")
+        if self._comments is not None and standing.comment:
+            lines = (html.escape(line, quote=False) for line in standing.comment.splitlines())
+            cells[self._comments] = f"<p>{'<br>'.join(lines)}</p>"
+            if row.text(self._comments) not in ("", cells[self._comments]):
+                report(Kind.REPLACES_COMMENT, row.text(self._comments))
+        return cells
 
-    def _reason_to_leave(self, row: Row, standing: Standing, unlocked: int | None) -> str:
-        if standing.status == "to mark":
-            return "written answers are still to be marked"
-        if row.text(self.column).upper() in ("EX", "N/A"):
+    def _reason_to_leave(self, row: Row, is_excused: bool) -> str:
+        if row.text(self._column).upper() in ("EX", "N/A"):
             return "excused, or not given this assignment"
-        return "the grade is locked" if heading(row.text(unlocked)) == "no" else ""
+        if is_excused and not self.is_canvas:
+            return "a worksheet cannot excuse anyone. Exclude the grade in Moodle's gradebook"
+        return "the grade is locked" if heading(row.text(self._unlocked)) == "no" else ""
 
-
-def _to_hundredths(grade: float) -> float:
-    """A half goes up, as on paper."""
-    return float(Decimal(f"{grade:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+    def excused(self) -> set[str]:
+        """The IDs of those whom the LMS has excused."""
+        rows = (row for row in self.sheet.rows if row.text(self._column).upper() == "EX")
+        return {self._ids[row.place] for row in rows if row.place in self._ids}
 
 
 def _is_same(row: Row, column: int, grade: float) -> bool:
@@ -89,7 +116,7 @@ def _is_same(row: Row, column: int, grade: float) -> bool:
         return False
 
 
-def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradebook:
+def read_gradebook(path: Path, scheme: Scheme, column: str | None) -> StoredGradebook:
     sheet = read_sheet(
         path,
         lambda headings: is_canvas(headings) or "identifier" in headings,
@@ -102,9 +129,9 @@ def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradeboo
                 f'Canvas would reject {path}: it must begin with "Student" and "ID". '
                 "Export the gradebook again."
             )
-        grades = _canvas_column(sheet, outline, column)
+        grades = _canvas_column(sheet, scheme, column)
         maxima = (row.number(grades) for row in sheet.rows if is_points_possible(row))
-        return Gradebook(sheet, True, grades, next(maxima, None))
+        return StoredGradebook(sheet, True, grades, next(maxima, None))
     grade, maximum = sheet.column("grade"), sheet.column("maximum grade")
     if grade is None or maximum is None:
         raise InputError(
@@ -112,13 +139,13 @@ def read_gradebook(path: Path, outline: Outline, column: str | None) -> Gradeboo
             "assignment's grade type to Point and download the worksheet again."
         )
     maxima = (row.number(maximum) for row in sheet.rows)
-    return Gradebook(sheet, False, grade, next(filter(None, maxima), None))
+    return StoredGradebook(sheet, False, grade, next(filter(None, maxima), None))
 
 
-def _canvas_column(sheet: Sheet, outline: Outline, wanted: str | None) -> int:
+def _canvas_column(sheet: Spreadsheet, scheme: Scheme, wanted: str | None) -> int:
     """Only a heading that names this assignment will do: any other holds other grades."""
     titles = {at: title for at, title in enumerate(sheet.header) if _CANVAS_ID.search(title)}
-    names = {heading(name) for name in ([wanted] if wanted else [outline.name, outline.title])}
+    names = {heading(name) for name in ([wanted] if wanted else [scheme.name, scheme.title])}
     found = [
         at
         for at, title in enumerate(sheet.header)
@@ -129,7 +156,7 @@ def _canvas_column(sheet: Sheet, outline: Outline, wanted: str | None) -> int:
     if len(found) != 1:
         choices = ", ".join(f'"{title}"' for title in titles.values()) or "none yet"
         raise InputError(
-            f'Cannot tell which column of {sheet.path} is "{wanted or outline.title}". '
+            f'Cannot tell which column of {sheet.path} is "{wanted or scheme.title}". '
             f"Name it with --column. Its assignments: {choices}."
         )
     return found[0]

@@ -1,59 +1,102 @@
-"""Takes each submission to its result: from an earlier run, or else from a worker."""
+"""The second step: each attempt that lacks a result from today's tests gets one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
 
-from autograder.classroom.jobs import Job, Outcome, fault, outcome
-from autograder.classroom.memory import Memory
-from autograder.classroom.pool import Pool
-from autograder.course.edition import hash_files
-from autograder.intake.downloads import Entry
-from autograder.intake.files import Unreadable
-from autograder.report.standing import Outline, Student
+from autograder.classroom.pool import Pool, cores, local_pool
+from autograder.classroom.records import CARRIED_OVER, Attempt, fault
+from autograder.classroom.store import Store
+from autograder.classroom.worker import Setup
+from autograder.course.course import Course
+from autograder.grade.grader import fingerprint
+from autograder.grade.result import Result
+from autograder.sandbox import Confinement
 
 QUEUED_PER_WORKER = 3  # enough to keep it busy, and few enough that memory stays flat
+TRIES = 3
+Progress = Callable[[int, int], None]  # is told how many are done, and of how many
 
 
-class Grading:
-    def __init__(self, outline: Outline, fingerprint: str, memory: Memory, pool: Pool) -> None:
-        self.sent = 0  # submissions that had no stored result
-        self._outline, self._fingerprint = outline, fingerprint
-        self._memory, self._pool = memory, pool
-        self._running: dict[Future[Outcome], tuple[Entry, list[Student], str]] = {}
+@dataclass(frozen=True)
+class GradingOptions:
+    confinement: Confinement = "auto"
+    regrade: bool = False
+    scheduler: str | None = None
+    jobs: int | None = None
+    secrets: tuple[Path, ...] = ()  # besides the course and the class folder
 
-    def outcomes(
-        self, work: list[tuple[Entry, list[Student]]]
-    ) -> Iterator[tuple[list[Student], Outcome]]:
-        """In the order in which they finish."""
-        for entry, students in work:
-            files = _read(entry)
-            digest = hash_files(files) if isinstance(files, dict) else ascii(files)
-            inputs = f"{self._fingerprint} {digest}"
-            if stored := self._memory.result(entry.student, inputs):
-                yield students, outcome(self._outline, students, stored)
-                continue
-            future = self._pool.submit(Job(self._outline, self._fingerprint, students, files))
-            self._running[future] = entry, students, inputs
-            self.sent += 1
-            yield from self._collect(until=QUEUED_PER_WORKER * self._pool.size)
-        yield from self._collect(until=0)
 
-    def _collect(self, until: int) -> Iterator[tuple[list[Student], Outcome]]:
-        while len(self._running) > until:
-            for future in wait(self._running, return_when=FIRST_COMPLETED).done:
-                entry, students, inputs = self._running.pop(future)
-                try:
-                    done = future.result()
-                except self._pool.deaths:
+def grade_attempts(
+    store: Store,
+    course: Course,
+    assignment: str,
+    attempts: list[Attempt],
+    options: GradingOptions,
+    progress: Progress,
+) -> set[int]:
+    """Each result is stored as it arrives. Gives the ids of the attempts that were graded."""
+    state = store.state()
+    if options.regrade and not state.regrade_unfinished:
+        store.change_state(regrades=state.regrades + 1, regrade_unfinished=True)
+    regrades, summaries = store.state().regrades, store.summaries()
+    ours = [
+        each
+        for each in attempts
+        if each.layout != CARRIED_OVER and (regrades or each.layout != "gradescope")
+    ]
+    if not ours:
+        store.change_state(regrade_unfinished=False)
+        return set()
+    tests = fingerprint(course, assignment)
+    current = f"{tests} {regrades}"
+    store.change_state(tests=current)
+    good = {n for n, each in summaries.items() if each.tests == current and not each.fault}
+    waiting = [each for each in ours if each.id not in good]
+    progress(0, len(waiting))
+    if waiting:
+        folder = store.path.parents[1]
+        secrets = tuple(each.resolve() for each in (folder, *options.secrets))
+        setup = Setup(course, assignment, tests, options.confinement, secrets)
+        with _pool(course, setup, options, folder, len(waiting)) as pool:
+            for done, (attempt, result) in enumerate(_results(store, pool, setup, waiting), 1):
+                store.put_result(attempt.id, result, current)
+                progress(done, len(waiting))
+    store.change_state(regrade_unfinished=False)
+    return {each.id for each in waiting}
+
+
+def _pool(
+    course: Course, setup: Setup, options: GradingOptions, folder: Path, tasks: int
+) -> AbstractContextManager[Pool]:
+    if not options.scheduler:
+        return local_pool(setup, min(tasks, options.jobs or cores()))
+    from autograder.classroom.cluster import cluster_pool
+
+    name = setup.assignment
+    portable = Setup(course.bundle(name), name, setup.tests, setup.confinement)
+    return cluster_pool(portable, options.scheduler, folder)
+
+
+def _results(
+    store: Store, pool: Pool, setup: Setup, attempts: list[Attempt]
+) -> Iterator[tuple[Attempt, Result]]:
+    """In the order in which they finish."""
+    waiting = [(attempt, TRIES) for attempt in reversed(attempts)]
+    running: dict[Future[Result], tuple[Attempt, int]] = {}
+    while waiting or running:
+        while waiting and len(running) < QUEUED_PER_WORKER * pool.size:
+            attempt, tries = waiting.pop()
+            running[pool.submit(attempt.unreadable or store.files(attempt.digest))] = attempt, tries
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            attempt, tries = running.pop(future)
+            try:
+                yield attempt, future.result()
+            except pool.deaths:
+                if tries > 1:
+                    waiting.append((attempt, tries - 1))
+                else:
                     why = "Every worker that took this submission died. Memory may be short."
-                    done = outcome(self._outline, students, fault(self._outline, why))
-                if not done.result.fault:  # a fault is tried again by the next run
-                    self._memory.store(entry.student, inputs, done.result)
-                yield students, done
-
-
-def _read(entry: Entry) -> dict[str, bytes] | str:
-    try:
-        return entry.files()
-    except Unreadable as why:
-        return str(why)
+                    yield attempt, fault(setup.assignment, why)

@@ -1,29 +1,111 @@
-"""The instructor's own file of marks and comments."""
+"""Marks files. Each filled cell becomes a decision, or else the whole file is refused."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
+from autograder.classroom.decisions import (
+    Adjust,
+    Change,
+    Comment,
+    Decision,
+    Excuse,
+    Extend,
+    SetLateness,
+    SetScore,
+    Signature,
+    check,
+)
+from autograder.classroom.directory import Directory
+from autograder.classroom.reckoning import Facts
+from autograder.classroom.store import Store
+from autograder.course.deadlines import read_moment
 from autograder.errors import InputError
-from autograder.intake.people import Person
-from autograder.intake.roster import IDENTITY_HEADINGS, Member, Roster, members_of
-from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
-from autograder.report.standing import Manual, Outline, Student
-from rlcheck.judging.marks import show_points
+from autograder.intake.roster import IDENTITY_HEADINGS, members_of
+from autograder.intake.spreadsheets import Row, Spreadsheet, heading, read_sheet
+from autograder.report.standing import Scheme, StudentRecord
 
+MARKS = "marks.csv"
 COMMENT = ("comment", "comments", "feedback")
+DECISIONS = ("adjustment", "comment", "excused", "extension", "days_late", "submitted_at", "why")
 FOR_STAFF_ONLY = ("notes", "group")
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "x", "ex", "1"), True)
+_YES_OR_NO |= dict.fromkeys(("no", "n", "false", "0"), False)
+_TAKEN_OUT = "the marks file no longer gives it"
 
 
-def blank_marks(outline: Outline, students: list[Student]) -> Iterator[list[str]]:
-    columns = [*(name for name in outline.written if name in outline.points), "adjustment"]
+class Cell(NamedTuple):
+    change: Change
+    place: str
+    why: str
+
+
+Cells = dict[tuple[str, str], Cell]  # by student and slot
+
+
+def blank_marks(scheme: Scheme, students: list[StudentRecord]) -> Iterator[list[str]]:
+    columns = [*(name for name in scheme.written if name in scheme.points), "adjustment"]
     yield ["student", "name", *columns, "comment"]
     for student in students:
         yield [student.id, student.person.name, *[""] * len(columns), ""]
 
 
-def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
-    """Give each student their row. A mark that cannot be placed is an error, never dropped."""
-    wanted = [*outline.written, "adjustment", "comment"]
+def read_marks(paths: dict[str, Path], facts: Facts) -> dict[str, Cells]:
+    """Each file's cells, under the name that it is given. Two that clash are an error."""
+    files: dict[str, Cells] = {name: {} for name in paths}
+    everywhere: Cells = {}
+    directory = Directory(facts.enrolment)
+    for name, path in paths.items():
+        for student, cell in _cells(path, facts, directory):
+            key = student, cell.change.slot
+            first = everywhere.setdefault(key, cell)
+            if first.change != cell.change:
+                raise InputError(
+                    f"{first.place} and {cell.place} both mark {student}: {first.change}, and "
+                    f"{cell.change}. Keep one."
+                )
+            files[name][key] = cell
+    return files
+
+
+def import_marks(
+    store: Store,
+    facts: Facts,
+    files: dict[str, Cells],
+    counting: dict[str, int | None],
+    by: Signature,
+) -> None:
+    """Only a cell that has changed makes a decision, so an old file reverses nothing newer."""
+    imported: dict[tuple[str, str, str], Decision] = {
+        (each.file, student, each.change.slot): each
+        for student, history in facts.decisions.items()
+        for each in history
+        if each.file and not (each.undone and each.undone.why == _TAKEN_OUT)
+    }
+    given = {key for cells in files.values() for key in cells}
+    taken_out = set()
+    for (file, student, slot), decision in imported.items():
+        if file in files:
+            cell = files[file].get((student, slot))
+            is_out = not cell or cell.change != decision.change
+        else:  # the file is gone, and its marks stand until another gives them
+            is_out = (student, slot) in given
+        if is_out and not decision.undone:
+            taken_out.add(decision.id)
+    for number in sorted(taken_out):
+        store.undo(number, by._replace(why=_TAKEN_OUT))
+    for file, cells in files.items():
+        for (student, slot), cell in cells.items():
+            known = imported.get((file, student, slot))
+            if not known or known.change != cell.change or known.id in taken_out:
+                made = by._replace(why=cell.why)
+                store.add_decision(student, cell.change, counting[student], made, file)
+
+
+def _cells(path: Path, facts: Facts, directory: Directory) -> Iterator[tuple[str, Cell]]:
+    exercises = [*facts.scheme.automatic, *facts.scheme.written]
+    wanted = [*exercises, *DECISIONS]
     known = IDENTITY_HEADINGS | set(map(heading, (*wanted, *COMMENT, *FOR_STAFF_ONLY)))
     sheet = read_sheet(
         path,
@@ -31,97 +113,61 @@ def apply_marks(path: Path, outline: Outline, students: list[Student]) -> None:
         'a "student" column and a column of marks',
     )
     _refuse_unknown_columns(sheet, known, wanted)
-    questions = {name: sheet.column(name) for name in outline.written}
-    adjustment, comment = sheet.column("adjustment"), sheet.column(*COMMENT)
+    columns = {name: sheet.column(name) for name in wanted} | {"comment": sheet.column(*COMMENT)}
     named = {row.place: member for row, member in members_of(sheet)}
-    directory = _Directory(students)
-    marked_at: dict[int, str] = {}
     for row in sheet.rows:
-        points = _written_points(row, questions, outline)
-        in_percent = row.text(adjustment).endswith("%")
-        amount = row.number(adjustment, unit="%") or 0
-        manual = Manual(points, amount, row.text(comment), in_percent)
-        if manual == Manual():
+        changes = list(_changes(row, columns, exercises, facts))
+        if not changes:
             continue
-        if abs(amount) > (100 if in_percent else outline.max_score):
-            raise InputError(
-                f"{row.place}: the adjustment, {row.text(adjustment)}, is more than the "
-                f"{show_points(outline.max_score)} points that the assignment is worth."
-            )
         if row.place not in named:
             raise InputError(f"{row.place} has a mark or a comment, but names no student.")
-        for position in directory.whose(row, named[row.place]):
-            student = students[position]
-            if position in marked_at and student.manual != manual:
-                raise InputError(
-                    f"{marked_at[position]} and {row.place} both mark {student.id}. Keep one row."
-                )
-            student.manual, marked_at[position] = manual, row.place
+        with _at(row):
+            for change in changes:
+                check(change, facts.scheme)
+            students = directory.whose(named[row.place])
+        why = row.text(columns["why"])
+        yield from ((who, Cell(each, row.place, why)) for who in students for each in changes)
 
 
-def _refuse_unknown_columns(sheet: Sheet, known: frozenset[str], wanted: list[str]) -> None:
+def _changes(
+    row: Row, columns: dict[str, int | None], exercises: list[str], facts: Facts
+) -> Iterator[Change]:
+    text = {name: row.text(column) for name, column in columns.items()}
+    for name in exercises:
+        if (points := row.number(columns[name])) is not None:
+            yield SetScore(name, points)
+    if (amount := row.number(columns["adjustment"], unit="%")) is not None:
+        yield Adjust(amount, text["adjustment"].endswith("%"))
+    if text["comment"]:
+        yield Comment(text["comment"])
+    days, zone = row.number(columns["days_late"]), facts.policy.zone
+    with _at(row):
+        if text["excused"]:
+            if text["excused"].lower() not in _YES_OR_NO:
+                raise InputError(f'excused is "{text["excused"]}". Write yes or no.')
+            yield Excuse(_YES_OR_NO[text["excused"].lower()])
+        if text["extension"]:
+            yield Extend(read_moment(text["extension"], zone, "extension"))
+        if days is not None:
+            if not days.is_integer():
+                raise InputError("days_late must be a whole number. Each day begun counts.")
+            yield SetLateness(int(days))
+        if text["submitted_at"]:
+            yield SetLateness(None, read_moment(text["submitted_at"], zone, "submitted_at"))
+
+
+@contextmanager
+def _at(row: Row) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, ValueError) as error:
+        raise InputError(f"{row.place}: {error}") from None
+
+
+def _refuse_unknown_columns(sheet: Spreadsheet, known: frozenset[str], wanted: list[str]) -> None:
     for column, title in enumerate(sheet.header):
         if heading(title) not in known and any(row.text(column) for row in sheet.rows):
             raise InputError(
                 f'{sheet.path} has a column headed "{title}", which would be ignored. Marks go '
                 f'under {", ".join(wanted)}; anything for staff alone goes under "notes".'
             )
-
-
-def _written_points(
-    row: Row, questions: dict[str, int | None], outline: Outline
-) -> dict[str, float]:
-    given = {name: row.number(column) for name, column in questions.items()}
-    points = {name: mark for name, mark in given.items() if mark is not None}
-    for name, mark in points.items():
-        if not 0 <= mark <= outline.written[name]:
-            raise InputError(
-                f"{row.place} gives {show_points(mark)} for {name}, which is worth "
-                f"{show_points(outline.written[name])}. Change the mark, or the question's "
-                'points in assignment.toml, or use the "adjustment" column.'
-            )
-    return points
-
-
-class _Directory:
-    def __init__(self, students: list[Student]) -> None:
-        self._ids = [student.id for student in students]
-        self._by_id = {name: position for position, name in enumerate(self._ids)}
-        # Each is listed twice: as grades.csv names them, and by their login.
-        self._roster = Roster(
-            Member(each.person, label, each.group)
-            for each in students
-            for label in (each.id, each.login)
-        )
-
-    def whose(self, row: Row, member: Member) -> list[int]:
-        """The position of one student, or of every member of a group."""
-        found = self._find(row, member)
-        by_name = _once_each(self._roster.find(Member(Person(member.person.name))))
-        if by_name and set(by_name).isdisjoint(found):
-            raise InputError(
-                f'{row.place}: "{member.identities[0]}" and "{member.person.name}" are different '
-                "students. Correct one of them."
-            )
-        return found
-
-    def _find(self, row: Row, member: Member) -> list[int]:
-        label = member.identities[0]
-        if label in self._by_id:
-            return [self._by_id[label]]
-        # Where there is a student column it decides, and the name beside it is only checked.
-        person = Person() if member.login else member.person
-        found = _once_each(self._roster.find(Member(person, label)))
-        if len(found) > 1:
-            names = " or ".join(self._ids[position] for position in found[:5])
-            raise InputError(f'{row.place}: "{label}" could be {names}. Write one of these.')
-        if found := found or _once_each(self._roster.group(label)):
-            return found
-        raise InputError(
-            f'{row.place}: "{label}" is no student in this download or roster. Write them as the '
-            '"student" column of grades.csv does, or list them in a --roster.'
-        )
-
-
-def _once_each(listings: list[int]) -> list[int]:
-    return sorted({listing // 2 for listing in listings})

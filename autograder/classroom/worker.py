@@ -1,66 +1,73 @@
-"""A process that keeps one warm grader and answers jobs until its input ends."""
+"""What runs in each worker process: one warm grader, which answers task after task."""
 
 import os
-import pickle
 import signal
-from contextlib import ExitStack, suppress
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
 
-from autograder.classroom.jobs import Job, Outcome, Setup, outcome
 from autograder.course.course import Course, open_course
-from autograder.errors import InputError
 from autograder.grade.grader import Grader, fingerprint
+from autograder.grade.result import Result
+from autograder.sandbox import Confinement
 from rlcheck.errors import StaffFault
 
 
-def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the grader is closed
-    # The pipes move to other descriptors, where nothing that a test prints can land among replies.
-    with (
-        suppress(KeyboardInterrupt, EOFError, BrokenPipeError, pickle.UnpicklingError),
-        os.fdopen(os.dup(0), "rb") as requests,
-        os.fdopen(os.dup(1), "wb") as replies,
-    ):
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-        try:
-            _serve(requests, replies)
-        except (InputError, StaffFault) as error:  # no submission can be graded
-            pickle.dump(error, replies)
+@dataclass(frozen=True)
+class Setup:
+    course: Course | dict[str, bytes]  # or its files, for a machine that lacks its folder
+    assignment: str
+    tests: str  # the fingerprint that results will be stored under
+    confinement: Confinement
+    secrets: tuple[Path, ...] = ()
 
 
-def _serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    setup: Setup = pickle.load(requests)
-    with ExitStack() as stack:
-        course = _open(setup, stack)
-        tests = fingerprint(course, setup.assignment)
+Task = dict[str, bytes] | str  # the files, or why they cannot be read
+
+_stack = ExitStack()
+_grader: Grader | Exception = StaffFault("This worker was not started.")
+
+
+def start(setup: Setup) -> None:
+    """An error is kept for `grade` to raise, since the pool would only start another worker."""
+    global _grader
+    if sys.platform != "win32":
+        os.setsid()  # Ctrl-C must not reach student code and pass for its crash
+    signal.signal(signal.SIGTERM, _stop)
+    os.dup2(2, 1)  # what a test prints is no part of the command's output
+    try:
+        course = _open(setup)
+        if fingerprint(course, setup.assignment) != setup.tests:
+            raise StaffFault(
+                "A worker has other tests or another version of rlcourse than this command. "
+                "Install the same version on every machine, edit nothing, and run it again."
+            )
         grader = Grader(course, setup.assignment, setup.confinement, setup.secrets)
-        stack.enter_context(grader)
-        reply: Outcome | None = None  # the first says that we are ready
-        while True:
-            pickle.dump(reply, replies)
-            replies.flush()
-            job: Job = pickle.load(requests)
-            if job.fingerprint != tests:
-                raise StaffFault(
-                    "A worker has other tests or another version of rlcourse than this command. "
-                    "Install the same version on every machine, edit nothing, and run it again."
-                )
-            reply = _grade(grader, job)
+        _grader = _stack.enter_context(grader)
+    except Exception as error:
+        _grader = error
 
 
-def _open(setup: Setup, stack: ExitStack) -> Course:
+def grade(task: Task) -> Result:
+    if isinstance(_grader, Exception):
+        raise _grader
+    return _grader.unreadable(task) if isinstance(task, str) else _grader.grade(task)
+
+
+def _stop(*signal_and_frame: object) -> None:
+    try:
+        _stack.close()
+    finally:
+        os._exit(1)
+
+
+def _open(setup: Setup) -> Course:
     if isinstance(setup.course, Course):
         return setup.course
-    folder = Path(stack.enter_context(TemporaryDirectory(prefix="rlcourse-")))
+    folder = Path(_stack.enter_context(TemporaryDirectory(prefix="rlcourse-")))
     for name, content in setup.course.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     return open_course(folder)
-
-
-def _grade(grader: Grader, job: Job) -> Outcome:
-    result = grader.unreadable(job.work) if isinstance(job.work, str) else grader.grade(job.work)
-    return outcome(job.outline, job.students, result)

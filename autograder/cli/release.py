@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from autograder.build.output import write_files
 from autograder.build.release import build_releases
 from autograder.cli._options import assignments_argument, course_option
 from autograder.course.course import Course
+from autograder.writing import write_files
 
 
 @click.command()

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from autograder.build.output import write_files
 from autograder.cli._options import course_option
 from autograder.course.course import Course
 from autograder.intake.roster import read_roster
 from autograder.worksheets.sheets import KEY_FILE, WORKSHEET_FILE, make_sheets, pages
 from autograder.worksheets.working import METHODS
+from autograder.writing import write_files
 
 
 @click.command()

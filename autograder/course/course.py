@@ -2,10 +2,11 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from autograder.course.assignment import SETTINGS_FILE, Assignment, read_assignment
 from autograder.course.deadlines import LatePolicy
@@ -17,11 +18,17 @@ from autograder.errors import InputError
 COURSE_FILE = "course.toml"
 
 
+class TermRules(Struct, frozen=True, forbid_unknown_fields=True):
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0
+    weights: dict[str, Annotated[float, Meta(ge=0, le=1e6)]] = {}  # if empty, all weigh the same
+
+
 class _Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = "Tabular reinforcement learning"
     assignments: list[str] | None = None  # None means every folder
     seed_check: str | None = None
     late: LatePolicy = LatePolicy()
+    term: TermRules = TermRules()
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,7 @@ class Course:
     names: list[str]
     late: LatePolicy
     seed_check: str | None = None
+    term: TermRules = field(default_factory=TermRules)
 
     @property
     def is_built_in(self) -> bool:
@@ -93,13 +101,20 @@ def open_course(folder: Path | None = None) -> Course:
         raise InputError(f"{folder} has no {COURSE_FILE}. `rlcourse init DIR` makes a course.")
     settings = convert(read_toml(path), _Settings, path)
     present = _folders(root)
-    for key, names in ("assignments", settings.assignments), ("late", settings.late.assignments()):
-        for name in sorted(set(names or ()) - set(present)):
+    named = {
+        "assignments": set(settings.assignments or ()),
+        "late": settings.late.assignments(),
+        "term.weights": set(settings.term.weights),
+    }
+    for key, names in named.items():
+        for name in sorted(names - set(present)):
             raise InputError(
                 f"{path}: {key}: there is no assignment {name}. {suggest(name, present)}"
             )
     listed = present if settings.assignments is None else settings.assignments
-    return Course(root, root, settings.title, listed, settings.late, settings.seed_check)
+    return Course(
+        root, root, settings.title, listed, settings.late, settings.seed_check, settings.term
+    )
 
 
 def built_in_course(home: Path) -> Course:

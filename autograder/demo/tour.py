@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.build.output import write_files
 from autograder.build.release import build_releases
-from autograder.classroom.run import Options, grade_class
+from autograder.classroom.folder import ClassFolder
+from autograder.classroom.grading import GradingOptions
+from autograder.classroom.rendering import REPORT
+from autograder.classroom.run import Inputs, grade_class
 from autograder.course.course import Course, built_in_course
 from autograder.course.edition import Edition, read_edition
 from autograder.course.seed import make_seed
 from autograder.demo.samples import DOWNLOAD, ROSTER, late_policy, sample_class, sample_scripts
 from autograder.errors import InputError
 from autograder.grade.grader import Grader, own_code_confinement
+from autograder.writing import write_files
 from rlcheck.errors import StaffFault
 from rlcheck.judging.marks import show_points
 from rlcheck.judging.summary import show_mark
@@ -71,19 +74,21 @@ def _grade_samples(course: Course, edition: Edition, folder: Path) -> Iterator[s
 def _grade_class(course: Course, edition: Edition, out: Path) -> Iterator[str]:
     inputs = out / "class"
     yield from _write(inputs, sample_class(edition))
-    options = Options(own_code_confinement(), inputs / ROSTER, regrade=True, synthetic=True)
-    graded = grade_class(course, SHOWCASE, inputs / DOWNLOAD, out / "graded", options)
+    options = GradingOptions(own_code_confinement(), regrade=True)
+    with ClassFolder(course, out / "graded", SHOWCASE) as folder:
+        folder.store.change_state(synthetic=True)
+        graded = grade_class(folder, Inputs(inputs / DOWNLOAD, inputs / ROSTER), options)
     if graded.faults:
         raise StaffFault(graded.faults[0].problem)
 
     overview = graded.overview
-    late = sum(bool(each.student.penalty) for each in overview.standings)
+    late = sum(bool(each.late) for each in overview.standings)
     missing = sum(each.status == "missing" for each in overview.standings)
     yield (
         f"   {len(overview.standings)} students, {late} late and {missing} missing. The mean is "
-        f"{overview.mean} out of {show_points(overview.outline.max_score)}. Most common mistakes:"
+        f"{overview.mean} out of {show_points(overview.scheme.max_score)}. Most common mistakes:"
     )
-    for mistake, makers in overview.mistakes[:3]:
+    for mistake, makers in overview.causes[:3]:
         yield f"   {len(makers):3}  {mistake.exercise} {mistake.misunderstanding}"
     yield (
         f"\nAll the files are in {out}:\n"
@@ -91,5 +96,5 @@ def _grade_class(course: Course, edition: Edition, out: Path) -> Iterator[str]:
         "   samples/    the three submissions\n"
         "   class/      the class's download and roster\n"
         "   graded/     grades.csv, and a feedback page for each student\n"
-        f"\nOpen the report: {graded.report.resolve()}"
+        f"\nOpen the report: {(folder.path / REPORT).resolve()}"
     )

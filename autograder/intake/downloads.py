@@ -8,18 +8,18 @@ import tempfile
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import InputError
 from autograder.intake import layouts
 from autograder.intake.files import Unreadable, find, read_nodes
-from autograder.intake.layouts import Work
+from autograder.intake.layouts import HandIn
 from autograder.intake.people import Person
+from autograder.intake.times import Timing
 from autograder.intake.tree import READ_ERRORS, InZip, Node, reason
 
 _METADATA = "submission_metadata.yml"
@@ -31,13 +31,13 @@ _RESERVED_ON_WINDOWS = re.compile(
 
 @dataclass(frozen=True)
 class Entry:
-    """One student's or one group's work. It can be read only while its download is open."""
+    """One attempt by a student or a group. It can be read only while its download is open."""
 
-    student: str  # unique even when case is ignored, and safe as a folder's name
+    student: str  # theirs alone even when case is ignored, and safe as a folder's name
     people: tuple[Person, ...]
     group: str  # "" unless the download says that this is group work
-    submitted_at: datetime | None
-    late_flag: bool
+    timing: Timing
+    override: float | None  # a score that was changed by hand on Gradescope
     _nodes: dict[str, Node] = field(repr=False, compare=False)
     _results_file: Path | None = field(repr=False, compare=False)
 
@@ -55,9 +55,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class Download:
-    layout: str  # "folder", "canvas", "moodle", "blackboard" or "gradescope"
-    entries: list[Entry]  # in order of `student`
+    layout: str  # "folder", "canvas", "moodle", "blackboard", "d2l" or "gradescope"
+    entries: list[Entry]  # in order of `student`, and each one's oldest attempt first
     unmatched: list[str]  # names that fit no student
+    strays: list[Entry] = field(default_factory=list)  # those of them that could be someone's work
 
 
 @contextmanager
@@ -88,14 +89,22 @@ def _read(path: Path, stack: ExitStack) -> Download:
         layout, works = layouts.recognise(nodes) or ("folder", layouts.plain(nodes))
     claimed = {name for work in works for name in work.names}
     unmatched = beside + [name for name in nodes if name not in claimed]
+    if layout == "d2l":  # its list of who handed in
+        unmatched = [name for name in unmatched if name != "index.html"]
     if not works:
         found = f"only {', '.join(unmatched[:5])}" if unmatched else "nothing"
         raise InputError(
             f"{path} holds no submissions: found {found}. Give a download from Canvas, Moodle, "
-            "Blackboard or Gradescope, or a folder with a file or a folder for each student."
+            "Blackboard, D2L or Gradescope, or a folder with a file or a folder for each student."
         )
-    entries = [_entry(key, work, nodes) for key, work in zip(_keys(works), works, strict=True)]
-    return Download(layout, sorted(entries, key=lambda entry: entry.student), unmatched)
+    keys = _keys(work.key for work in works)
+    entries = [_entry(keys[work.key], work, nodes) for work in works]
+    strays = [
+        _entry(safe_name(name), HandIn(name, (), names={name: name}), nodes)
+        for name in unmatched
+        if name in nodes and layouts.could_be_work(name, nodes[name])
+    ]
+    return Download(layout, sorted(entries, key=lambda entry: entry.student), unmatched, strays)
 
 
 def _unwrap(root: Node, path: Path) -> tuple[dict[str, Node], list[str]]:
@@ -115,7 +124,7 @@ def _unwrap(root: Node, path: Path) -> tuple[dict[str, Node], list[str]]:
     return nodes, []
 
 
-def _gradescope(path: Path, metadata: Node, stack: ExitStack) -> list[Work]:
+def _gradescope(path: Path, metadata: Node, stack: ExitStack) -> list[HandIn]:
     from autograder.intake.gradescope import read_records  # only this layout needs YAML
 
     if metadata.kind != "file":
@@ -130,32 +139,25 @@ def _gradescope(path: Path, metadata: Node, stack: ExitStack) -> list[Work]:
             ) from None
 
 
-def _entry(key: str, work: Work, nodes: dict[str, Node]) -> Entry:
+def _entry(key: str, work: HandIn, nodes: dict[str, Node]) -> Entry:
     own: dict[str, Node] = {}
     for name, given in work.names.items():
         if given and name in nodes:
             own[name if given in own else given] = nodes[name]
-    return Entry(
-        key, work.people, work.group, work.submitted_at, work.late_flag, own, work.results_file
-    )
+    return Entry(key, work.people, work.group, work.timing, work.override, own, work.results_file)
 
 
-def _keys(works: list[Work]) -> list[str]:
-    """Names that clash each gain a mark made from their own work's name, whatever the order."""
-    keys = [_safe(work.key) for work in works]
-    uses = Counter(map(_folded, keys))
-    for index, work in enumerate(works):
-        key = keys[index]
+def _keys(sources: Iterable[str]) -> dict[str, str]:
+    """Names that clash each gain a mark made from the name as it was given, whatever the order."""
+    keys = {source: safe_name(source) for source in sources}
+    uses = Counter(map(_folded, keys.values()))
+    for source, key in keys.items():
         if uses[_folded(key)] > 1:
-            mark = hashlib.sha256(repr((work.key, min(work.names))).encode()).hexdigest()[:8]
-            key = f"{key}-{mark}"
-            while _folded(key) in uses:
-                key += "_"
-            keys[index], uses[_folded(key)] = key, 1
+            keys[source] = f"{key}-{hashlib.sha256(ascii(source).encode()).hexdigest()[:8]}"
     return keys
 
 
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name)
     name = "".join(c if c.isprintable() and c not in '<>:"/\\|?*' else "_" for c in name)
     name = name.encode()[:_MOST_KEY_BYTES].decode(errors="ignore").strip(". ")

@@ -4,6 +4,7 @@ The file holds the results of every attempt, so it can be far larger than the su
 """
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from datetime import datetime
@@ -13,14 +14,16 @@ from typing import IO, Any
 
 import yaml
 
-from autograder.intake.layouts import Work
+from autograder.intake.layouts import HandIn
 from autograder.intake.people import Person
+from autograder.intake.times import Timing
 
+ROUNDING = 0.00501  # Gradescope may round a score to hundredths
 _DOCUMENT_END = re.compile(rb"^\.\.\.[ \t]*(?=\r?$)", re.MULTILINE)
 _MAY_NOT_BE_TEXT = re.compile(r"[-+.\d][-+.\deE]*|true|false|null|~|")
 
 
-def read_records(stream: IO[bytes], spool: Path) -> Iterator[Work]:
+def read_records(stream: IO[bytes], spool: Path) -> Iterator[HandIn]:
     """Each record's results are put in a file under `spool`. Raises ValueError on a bad file."""
     try:
         for number, (name, record) in enumerate(_Records(stream)):
@@ -33,7 +36,7 @@ def read_records(stream: IO[bytes], spool: Path) -> Iterator[Work]:
         raise ValueError(" ".join(str(error).split())) from None
 
 
-def _work(name: str, record: Any) -> Work:
+def _work(name: str, record: Any) -> HandIn:
     submitters = record.get(":submitters") if isinstance(record, dict) else None
     if not isinstance(submitters, list) or not all(isinstance(s, dict) for s in submitters):
         raise ValueError(f"the record for {name} has no list of :submitters")
@@ -44,8 +47,17 @@ def _work(name: str, record: Any) -> Work:
     # Not the submission's number, which changes each time that they hand in.
     key = "+".join(sorted(filter(None, (p.email.lower() or p.sid or p.name for p in people))))
     group = ", ".join(p.name or p.email for p in people) if len(people) > 1 else ""
-    submitted_at = _time(name, record.get(":created_at"))
-    return Work(key or name, people, group, submitted_at=submitted_at, names={name: name})
+    timing = Timing(_time(name, record.get(":created_at")))
+    return HandIn(key or name, people, group, timing, None, _override(record), {name: name})
+
+
+def _override(record: dict[str, Any]) -> float | None:
+    """The record's score, if staff have made it differ from the autograder's."""
+    try:
+        shown, given = float(record[":score"]), float(record[":results"]["score"])
+    except (KeyError, TypeError, ValueError):
+        return None
+    return shown if math.isfinite(shown) and abs(shown - given) > ROUNDING else None
 
 
 def _time(name: str, text: Any) -> datetime | None:

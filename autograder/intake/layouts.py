@@ -3,14 +3,16 @@
 import os
 import re
 import statistics
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from autograder.intake.files import is_zip
 from autograder.intake.people import Person
+from autograder.intake.times import Timing, read_time
 from autograder.intake.tree import Node
 from rlcheck.reading.files import is_code
 
@@ -20,110 +22,165 @@ _CANVAS = re.compile(_CANVAS_NAME + r"(?P<ids>(?:\d+_){2,})(?P<file>.+)")
 _CANVAS_TEXT = re.compile(_CANVAS_NAME + r"(?P<user>\d+)_(?P<file>(?:text|link)\.html)")
 _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>(?:LATE|late)_)?(?P<name>anon)_(?P<user>[^\W_]+)_"
-    r"(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
+    r"(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
 _CANVAS_REPEAT = re.compile(r"-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 _MOODLE = re.compile(r"(?P<name>.*?)_+(?:(?P<id>\d+)_)?assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _BLACKBOARD = re.compile(
     r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
+_RECEIPT_TIME = re.compile(r"^Date Submitted:(.*)", re.MULTILINE)
+_D2L = re.compile(
+    r"(?P<user>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<day>\w+\.? \w+\.?,? \d{4}),? "
+    r"(?P<hour>\d\d?)[:_ ]?(?P<minute>\d\d)(?P<half>\s?[AaPp][Mm])?(?: ?- (?P<file>.+))?"
+)
 
 
 @dataclass
-class Work:
-    """One student's or one group's part of a download."""
+class HandIn:
+    """One attempt by one student or group, as a download holds it."""
 
-    key: str  # readable, but not yet unique or safe
+    key: str  # the same for each of their attempts; readable, but not yet unique or safe
     people: tuple[Person, ...]
     group: str = ""
-    late_flag: bool = False
-    submitted_at: datetime | None = None
+    timing: Timing = field(default_factory=Timing)
     results_file: Path | None = None
+    override: float | None = None  # a score that was changed by hand on Gradescope
     names: dict[str, str] = field(default_factory=dict)  # in the download -> as they named it
 
 
-def recognise(nodes: dict[str, Node]) -> tuple[str, list[Work]] | None:
-    """The system whose pattern fits at least half of what could be a submission."""
-    readers: dict[str, Callable[[dict[str, Node]], list[Work]]] = {
+def recognise(nodes: dict[str, Node]) -> tuple[str, list[HandIn]] | None:
+    """The system whose pattern fits at least half of what could be a submission.
+
+    Each student's attempts come in the order in which they were made.
+    """
+    readers: dict[str, Callable[[dict[str, Node]], list[HandIn]]] = {
         "moodle": _moodle,
         "blackboard": _blackboard,
+        "d2l": _d2l,
         "canvas": _canvas,
     }
     for layout, read in readers.items():
         works = read(nodes)
         claimed = {name for work in works for name in work.names}
-        rest = [name for name in nodes.keys() - claimed if _could_be_work(name, nodes[name])]
+        rest = [name for name in nodes.keys() - claimed if could_be_work(name, nodes[name])]
         if claimed and len(claimed) >= len(rest):
             return layout, works
     return None
 
 
-def plain(nodes: dict[str, Node]) -> list[Work]:
+def plain(nodes: dict[str, Node]) -> list[HandIn]:
     """A folder or a file for each student. alice.py and alice.ipynb are both Alice's."""
-    works: dict[str, Work] = {}
+    works: dict[str, HandIn] = {}
     for name, node in nodes.items():
         stem = name if node.kind == "folder" else PurePosixPath(name).stem
-        works.setdefault(stem, Work(stem, (Person(name=stem),))).names[name] = name
-    return [w for w in works.values() if any(_could_be_work(n, nodes[n]) for n in w.names)]
+        works.setdefault(stem, HandIn(stem, (Person(name=stem),))).names[name] = name
+    return [w for w in works.values() if any(could_be_work(n, nodes[n]) for n in w.names)]
 
 
-def _could_be_work(name: str, node: Node) -> bool:
+def could_be_work(name: str, node: Node) -> bool:
     return node.kind == "folder" or is_code(name) or is_zip(name)
 
 
-def _moodle(nodes: dict[str, Node]) -> list[Work]:
-    works: dict[str, Work] = {}
+def _moodle(nodes: dict[str, Node]) -> list[HandIn]:
+    works: dict[str, HandIn] = {}
     for name in nodes:
         if match := _MOODLE.fullmatch(name):
             who, number = match["name"], match["id"]
             if number:
-                work = Work(f"{who}_{number}", (Person(name=who, lms_id=number),))
+                work = HandIn(f"{who}_{number}", (Person(name=who, lms_id=number),))
             else:  # only the default group has no number
-                work = Work(who, (), group=who)
+                work = HandIn(who, (), group=who)
             works.setdefault(work.key, work).names[name] = match["file"] or name
     return list(works.values())
 
 
-def _blackboard(nodes: dict[str, Node]) -> list[Work]:
-    """Each student's last attempt. Its time has no zone, so it cannot be used for lateness."""
+def _blackboard(nodes: dict[str, Node]) -> list[HandIn]:
     matches = [match for name in nodes if (match := _BLACKBOARD.fullmatch(name))]
     # Both the assignment's title and a username may hold underscores.
     title = os.path.commonprefix([match["who"] for match in matches]).rpartition("_")[0]  # noqa: RUF071
-    works: dict[str, Work] = {}
-    latest: dict[str, str] = {}
-    for match in sorted(matches, key=lambda match: match["time"], reverse=True):
+    attempts: dict[tuple[str, str], HandIn] = {}
+    for match in sorted(matches, key=lambda match: match["time"]):
         user = match["who"].removeprefix(f"{title}_")
-        work = works.setdefault(user, Work(user, (Person(lms_id=user),)))
-        current = latest.setdefault(user, match["time"]) == match["time"]
-        work.names[match.string] = (match["file"] or "receipt.txt") if current else ""
-    return list(works.values())
+        named = Timing(*read_time("{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))))
+        new = HandIn(user, (Person(lms_id=user),), timing=named)
+        attempt = attempts.setdefault((user, match["time"]), new)
+        attempt.names[match.string] = match["file"] or "receipt.txt"
+        if not match["file"] and (stated := _receipt_time(nodes[match.string])).time:
+            attempt.timing = stated
+    return list(attempts.values())
 
 
-def _canvas(nodes: dict[str, Node]) -> list[Work]:
+def _receipt_time(receipt: Node) -> Timing:
+    """The first such line is Blackboard's. The student's own comments come further down."""
+    if receipt.kind != "file":
+        return Timing()
+    with receipt.open() as stream:
+        found = _RECEIPT_TIME.search(stream.read(4096).decode(errors="replace"))
+    return Timing(*read_time(found[1])) if found else Timing()
+
+
+def _d2l(nodes: dict[str, Node]) -> list[HandIn]:
+    attempts: dict[tuple[str, datetime | None], HandIn] = {}
+    for name in nodes:
+        if match := _D2L.fullmatch(name):
+            clock = f"{match['hour']}:{match['minute']}{match['half'] or ''}"
+            time, _ = read_time(f"{match['day']} {clock}")
+            key = f"{match['name']}_{match['user']}"  # no roster holds this number
+            new = HandIn(key, (Person(name=match["name"]),), timing=Timing(time))
+            attempts.setdefault((key, time), new).names[name] = match["file"] or name
+    return sorted(attempts.values(), key=lambda attempt: attempt.timing.time or datetime.min)
+
+
+class _Upload(NamedTuple):
+    attachment: int  # Canvas numbers files in the order in which they arrive
+    name: str  # in the download
+    file: str
+    late: bool
+
+
+def _canvas(nodes: dict[str, Node]) -> list[HandIn]:
     names = [name for name, node in nodes.items() if node.kind != "folder"]
-    uploads = {name: match for name in names if (match := _CANVAS.fullmatch(name))}
-    certain = [m["ids"].split("_")[1] for m in uploads.values() if m["ids"].count("_") == 2]
+    numbered = {name: match for name in names if (match := _CANVAS.fullmatch(name))}
+    certain = [m["ids"].split("_")[1] for m in numbered.values() if m["ids"].count("_") == 2]
     usual_digits = statistics.median(map(len, certain)) if certain else 99
 
-    works: dict[str, Work] = {}
+    uploads: dict[tuple[str, str], list[_Upload]] = defaultdict(list)
     attachments = []
     for name in names:
         if match := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS_TEXT.fullmatch(name):
             who, user, file = match["name"], match["user"], match["file"]
-        elif match := uploads.get(name):
+            attachment = match.groupdict().get("attachment") or "0"
+        elif match := numbered.get(name):
             who, user, attachment, file = _split_canvas(match, usual_digits)
             attachments.append((user, attachment))
         else:
             continue
-        people = () if who == "anon" else (Person(name=who, lms_id=user),)
-        work = works.setdefault(f"{who}_{user}", Work(f"{who}_{user}", people))
-        work.late_flag |= bool(match["late"])
-        work.names[name] = file
+        uploads[who, user].append(_Upload(int(attachment), name, file, bool(match["late"])))
     if len(set(attachments)) < len(attachments):  # such as cs_101_4_alice.py and cs_101_4_bob.py
         return []
-    for work in works.values():
-        _drop_repeat_marks(work.names)
-    return list(works.values())
+    return [
+        HandIn(
+            f"{who}_{user}",
+            () if who == "anon" else (Person(name=who, lms_id=user),),
+            timing=Timing(late=files[-1].late, sequence=files[-1].attachment),
+            names=_without_repeat_marks(files),
+        )
+        for (who, user), theirs in uploads.items()
+        for files in _canvas_attempts(sorted(theirs))
+    ]
+
+
+def _canvas_attempts(uploads: list[_Upload]) -> Iterator[list[_Upload]]:
+    """A file that comes again, as n_step-1.py after n_step.py, begins a new attempt."""
+    current: dict[str, _Upload] = {}
+    for upload in uploads:
+        is_work = is_code(upload.file) or is_zip(upload.file)
+        original = _CANVAS_REPEAT.sub("", upload.file) if is_work else upload.name
+        if original in current:
+            yield sorted(current.values())
+        current[original] = upload
+    yield sorted(current.values())
 
 
 def _split_canvas(match: re.Match[str], usual_digits: float) -> tuple[str, str, str, str]:
@@ -135,8 +192,8 @@ def _split_canvas(match: re.Match[str], usual_digits: float) -> tuple[str, str, 
     return who, ids[at - 1], ids[at], "_".join([*ids[at + 1 :], match["file"]])
 
 
-def _drop_repeat_marks(names: dict[str, str]) -> None:
+def _without_repeat_marks(uploads: list[_Upload]) -> dict[str, str]:
     """Canvas stores a second helper.py as helper-1.py, which `import helper` would miss."""
-    originals = {name: _CANVAS_REPEAT.sub("", file) for name, file in names.items()}
+    originals = {each: _CANVAS_REPEAT.sub("", each.file) for each in uploads}
     uses = Counter(originals.values())
-    names.update({name: file for name, file in originals.items() if uses[file] == 1})
+    return {each.name: file if uses[file] == 1 else each.file for each, file in originals.items()}

@@ -2,25 +2,31 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 from autograder.course.deadlines import comparable
 from autograder.errors import InputError
 from autograder.intake.people import Person
-from autograder.intake.spreadsheets import Row, Sheet, heading, read_sheet
+from autograder.intake.spreadsheets import Row, Spreadsheet, heading, read_sheet
 
 NAME = ("full name", "name", "student name")
 FIRST_NAME = ("first name", "given name", "forename")
 LAST_NAME = ("last name", "surname", "family name")
 EMAIL = ("email", "email address", "student email")
-SID = ("sid", "student id", "sis user id", "id number", "student number")
+SID = ("sid", "student id", "sis user id", "id number", "student number", "orgdefinedid")
 LOGIN = ("login", "username", "sis login id", "login id", "netid")
+GROUP = ("group", "team", "group name")
 IDENTITY_HEADINGS = frozenset(
     map(heading, (*NAME, *FIRST_NAME, *LAST_NAME, *EMAIL, *SID, *LOGIN, "student", "id"))
 )
+
+
+GroupSpelling = Literal["exact", "file name", "typed", "squashed"]
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,16 @@ def is_points_possible(row: Row) -> bool:
     return any("points possible" in comparable(cell) for cell in row.cells[:2])
 
 
-def members_of(sheet: Sheet) -> Iterator[tuple[Row, Member]]:
+def members_of(sheet: Spreadsheet) -> Iterator[tuple[Row, Member]]:
     """The students in a roster, a Canvas gradebook or a Moodle worksheet."""
     canvas = is_canvas(set(map(heading, sheet.header)))
     name, first, last = (sheet.column(*names) for names in (NAME, FIRST_NAME, LAST_NAME))
-    email, login, group = sheet.column(*EMAIL), sheet.column(*LOGIN), sheet.column("group", "team")
-    sid = sheet.column(*SID) if canvas else sheet.column(*SID, "id")
-    lms_id = sheet.column("id" if canvas else "identifier")
+    email, login, group = sheet.column(*EMAIL), sheet.column(*LOGIN), sheet.column(*GROUP)
+    if (lms_id := sheet.column("canvas user id")) is not None:  # Canvas's list of groups
+        sid = sheet.column(*SID, "user id")
+    else:
+        sid = sheet.column(*SID) if canvas else sheet.column(*SID, "id")
+        lms_id = sheet.column("id" if canvas else "identifier")
     if name is None and last is None:
         name = sheet.column("student")
     elif login is None:
@@ -78,8 +87,9 @@ def members_of(sheet: Sheet) -> Iterator[tuple[Row, Member]]:
             f"{row.text(first)} {row.text(last)}".strip() if name is None else row.text(name)
         )
         number = re.sub(r"(?i)^participant\s*", "", row.text(lms_id))
-        person = Person(full_name, row.text(email), row.text(sid), number)
-        member = Member(person, row.text(login), row.text(group))
+        # D2L writes a # before each ID and login.
+        person = Person(full_name, row.text(email), row.text(sid).removeprefix("#"), number)
+        member = Member(person, row.text(login).removeprefix("#"), row.text(group))
         built_in = is_points_possible(row) or (full_name, person.sid) == ("Student, Test", "")
         if (number if canvas else member.identities) and not built_in:
             yield row, member
@@ -119,12 +129,45 @@ class Roster:
                 return found
         return []
 
-    def group(self, name: str) -> list[int]:
-        return self._index.get(("group", _letters(name)), [])
+    def group(self, name: str, spelling: GroupSpelling = "typed") -> list[int]:
+        """Everyone in a group that could be called so. They may be of several groups."""
+        found = self._index.get(("exact", _GROUP_SPELLINGS["exact"](name)), [])
+        if found and spelling != "squashed":
+            return found
+        return self._index.get((spelling, _GROUP_SPELLINGS[spelling](name)), [])
+
+
+def pair_up(ours: list[Member], theirs: list[Member]) -> dict[int, int]:
+    """Position in `ours` -> position in `theirs`, where each can mean only the other."""
+    forward = list(map(Roster(theirs).find, ours))
+    if not all(forward):  # a login can be found in an email, but not the other way round
+        unclaimed = set(range(len(theirs))).difference(*forward)
+        unfound = {at for at, found in enumerate(forward) if not found}
+        roster = Roster(ours)
+        for other in sorted(unclaimed):
+            for at in unfound.intersection(roster.find(theirs[other])):
+                forward[at] = [*forward[at], other]
+    claims = Counter(found[0] for found in forward if len(found) == 1)
+    return {at: f[0] for at, f in enumerate(forward) if len(f) == 1 and claims[f[0]] == 1}
+
+
+def combine(listed: list[Member], in_gradebook: list[Member]) -> list[Member]:
+    """One list from both files: each may know of an ID or a group that the other lacks."""
+    members, pairs = list(in_gradebook), pair_up(listed, in_gradebook)
+    for at, member in enumerate(listed):
+        if at in pairs:
+            known = members[pairs[at]]
+            person = replace(merged(member.person, known.person), lms_id=known.person.lms_id)
+            members[pairs[at]] = Member(
+                person, member.login or known.login, member.group or known.group
+            )
+        else:
+            members.append(member)
+    return members
 
 
 def merged(first: Person, second: Person) -> Person:
-    return Person(*(a or b for a, b in zip(astuple(first), astuple(second), strict=True)))
+    return Person(**{part: known or vars(second)[part] for part, known in vars(first).items()})
 
 
 def names_agree(in_download: str, on_roster: str) -> bool:
@@ -142,7 +185,8 @@ def _keys(member: Member) -> Iterator[tuple[str, str]]:
     yield "lms_id", person.lms_id
     yield "sid", comparable(person.sid)
     yield "email", comparable(person.email)
-    yield "group", _letters(member.group)
+    for spelling, spell in _GROUP_SPELLINGS.items() if member.group else ():
+        yield spelling, spell(member.group)
     for label in (member.login, person.email, person.sid):
         yield "label", comparable(label)
         yield "loose label", comparable(label).partition("@")[0].lstrip("0")
@@ -154,10 +198,21 @@ def _keys(member: Member) -> Iterator[tuple[str, str]]:
         yield "turned name", _letters("".join(words[start:] + words[:start]))
 
 
+@lru_cache(maxsize=2**16)
 def _letters(name: str) -> str:
     """Without accents, spaces or punctuation, which file names and keyboards lose."""
     decomposed = unicodedata.normalize("NFKD", name)
     return heading("".join(each for each in decomposed if not unicodedata.combining(each)))
+
+
+_GROUP_SPELLINGS: dict[GroupSpelling, Callable[[str], str]] = {
+    "exact": comparable,
+    # Moodle drops only what a file's name cannot hold.
+    "file name": lambda name: comparable(re.sub(r"""[&<>"`|':/\\]""", "", name).replace("_", " ")),
+    # People write team_1 for Team 1, but never Team 11 for Team 1.1.
+    "typed": lambda name: _letters(re.sub(r"(?<=\d)[\W_]+(?=\d)", "x", name)),
+    "squashed": _letters,  # as Canvas does it
+}
 
 
 def _differ(one: Person, other: Person) -> bool:

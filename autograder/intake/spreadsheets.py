@@ -1,11 +1,13 @@
-"""CSV files as spreadsheet programs save them, and as they must be written to stay text."""
+"""Tables as spreadsheet programs save them, and as they must be written to stay text."""
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,9 +15,12 @@ from autograder.course.deadlines import comparable
 from autograder.errors import InputError
 
 MAX_MEGABYTES = 50
+MAX_CELLS = 5_000_000
 MAX_TITLE_ROWS = 30
 SAVE_AS = 'In your spreadsheet program, save it as "CSV UTF-8"'
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
+_TEXT_MARK = re.compile(r"^'(?=[=+@\d-])")
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -31,7 +36,7 @@ class Row:
 
     def text(self, column: int | None) -> str:
         """The cell without surrounding space, or the apostrophe that marks it as text."""
-        return "" if column is None else self.cells[column].strip().removeprefix("'")
+        return "" if column is None else _TEXT_MARK.sub("", self.cells[column].strip())
 
     def number(self, column: int | None, unit: str = "") -> float | None:
         """None for an empty cell. Points never reach thousands, so a comma is a decimal mark."""
@@ -42,8 +47,8 @@ class Row:
 
 
 @dataclass
-class Sheet:
-    path: Path
+class Spreadsheet:
+    path: str
     header: list[str]
     rows: list[Row]  # none is empty, and each is as long as the header
 
@@ -58,25 +63,54 @@ class Sheet:
         return None
 
 
-def read_sheet(path: Path, likeness: Callable[[set[str]], int], expected: str) -> Sheet:
+def read_sheet(path: Path, likeness: Callable[[set[str]], int], expected: str) -> Spreadsheet:
     """The header is the early row whose headings have most `likeness`. `expected` describes it."""
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
         raise InputError(f"{path} is larger than {MAX_MEGABYTES} MB, the limit for a spreadsheet.")
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}.") from None
-    most, found = 0, None
-    for delimiter in ",;\t":
+    most, found = 0, []
+    for rows in _readings(path):
         with suppress(InputError):  # with the right delimiter, it is raised again below
-            for at, row in enumerate(islice(_rows(path, text, delimiter), MAX_TITLE_ROWS)):
+            for at, row in enumerate(islice(rows(), MAX_TITLE_ROWS)):
                 if (like := likeness(set(map(heading, row.cells)))) > most:
-                    most, found = like, (delimiter, at)
-    if found is None:
+                    most, found = like, [(rows, at)]
+    if not found:
         raise InputError(f"{path} has no header row with {expected}. {SAVE_AS}, with such a row.")
-    delimiter, at = found
-    header, *rows = islice(_rows(path, text, delimiter), at, None)
-    return _tidy(Sheet(path, header.cells, rows), delimiter)
+    [(rows, at)] = found
+    header, *body = islice(rows(), at, None)
+    return _tidy(Spreadsheet(str(path), header.cells, body))
+
+
+def _readings(path: Path) -> list[Callable[[], Iterator[Row]]]:
+    """One for each delimiter that a text file could have, or else a workbook's one."""
+    content = path.read_bytes()
+    if content.startswith(_WORKBOOK_STARTS):
+        return [_workbook_rows(path, content).__iter__]
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return [partial(_rows, path, text or "", delimiter) for delimiter in ",;\t"]
+
+
+def _workbook_rows(path: Path, content: bytes) -> list[Row]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        filled = [tab for tab in map(book.get_sheet_by_name, book.sheet_names) if tab.end]
+    except CalamineError as error:
+        raise InputError(f"Cannot read {path} as a workbook: {error}. {SAVE_AS}.") from None
+    if len(filled) > 1:
+        names = " and ".join(f'"{tab.name}"' for tab in filled)
+        raise InputError(f"{path} has several sheets: {names}. Save the right one by itself.")
+    rows = []
+    for tab in filled:
+        if math.prod(last + 1 for last in tab.end or ()) > MAX_CELLS:
+            raise InputError(f"{path} has more than {MAX_CELLS:,} cells, which is the limit.")
+        for number, values in enumerate(tab.to_python(skip_empty_area=False), 1):
+            cells = [f"{each:.15g}" if isinstance(each, float) else str(each) for each in values]
+            if "".join(cells).strip():
+                rows.append(Row(f"{path}, row {number}", cells))
+    return rows
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
@@ -90,7 +124,7 @@ def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
         raise InputError(f"{place}: {error}. Look for a stray quotation mark.") from None
 
 
-def _tidy(sheet: Sheet, delimiter: str) -> Sheet:
+def _tidy(sheet: Spreadsheet) -> Spreadsheet:
     """Drop repeated headers and empty columns at the end; fill up short rows."""
     header = [cell.strip() for cell in sheet.header]
     while not header[-1]:
@@ -100,18 +134,23 @@ def _tidy(sheet: Sheet, delimiter: str) -> Sheet:
         if "".join(row.cells[len(header) :]).strip():
             raise InputError(
                 f"{row.place} has more cells than the header. Give each column a heading, "
-                f'and put quotes around any cell that holds "{delimiter}".'
+                "and put quotes around any cell that holds a comma or a semicolon."
             )
         if row.cells != sheet.header:
             rows.append(Row(row.place, (row.cells + [""] * len(header))[: len(header)]))
-    return Sheet(sheet.path, header, rows)
+    return Spreadsheet(sheet.path, header, rows)
 
 
-def csv_lines(rows: Iterable[Iterable[str]]) -> Iterable[str]:
+def csv_lines(rows: Iterable[Iterable[str]]) -> Iterator[str]:
     """Each row as a line in which a spreadsheet program finds no formula."""
+    return exact_csv_lines(map(_as_text, row) for row in rows)
+
+
+def exact_csv_lines(rows: Iterable[Iterable[str]]) -> Iterator[str]:
+    """For an LMS, which takes any changed cell for an edit."""
     for row in rows:
         line = io.StringIO()
-        csv.writer(line).writerow(map(_as_text, row))
+        csv.writer(line).writerow(row)
         yield line.getvalue()
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from autograder.report.standing import Concern, Mistake, Move, Outline, Standing
+from autograder.report.concerns import Concern, Kind
+from autograder.report.standing import Cause, Move, Scheme, Standing
 
 BINS = 10
 
@@ -20,18 +21,18 @@ class PassRate(NamedTuple):
 
 @dataclass
 class Overview:
-    outline: Outline
+    scheme: Scheme
     standings: list[Standing]
     concerns: list[Concern]
     moves: list[Move]  # since the last finished run
 
     @cached_property
     def graded(self) -> list[Standing]:
-        return [each for each in self.standings if each.status not in ("missing", "staff fault")]
+        return [each for each in self.standings if each.by_tests]
 
     @cached_property
     def scores(self) -> list[float]:
-        return [each.score or 0 for each in self.graded]
+        return [each.score for each in self.standings if each.score is not None]
 
     @property
     def mean(self) -> float | None:
@@ -44,30 +45,42 @@ class Overview:
     @property
     def histogram(self) -> list[int]:
         """How many scores fall in each tenth of the maximum. The last holds full marks too."""
-        shares = (score / (self.outline.max_score or 1) for score in self.scores)
+        shares = (score / (self.scheme.max_score or 1) for score in self.scores)
         counts = Counter(min(BINS - 1, int(round(share * BINS, 9))) for share in shares)
         return [counts[tenth] for tenth in range(BINS)]
 
     @property
     def pass_rates(self) -> list[PassRate]:
         rates = []
-        for name, worth in self.outline.automatic.items():
+        for name, worth in self.scheme.automatic.items():
             earned = [each.points[name] for each in self.graded]
             mean = round(statistics.fmean(earned or [0]), 2)
             rates.append(PassRate(name, worth, mean, sum(each >= worth for each in earned)))
         return rates
 
     @property
-    def mistakes(self) -> list[tuple[Mistake, list[str]]]:
-        """Each named mistake and who made it, the most common first."""
+    def causes(self) -> list[tuple[Cause, list[str]]]:
+        """Each diagnosis and who has it, the most common first."""
         makers = defaultdict(list)
         for each in self.standings:
-            for mistake in each.mistakes:
-                makers[mistake].append(each.student.id)
+            for cause in each.causes:
+                makers[cause].append(each.student.id)
         return sorted(makers.items(), key=lambda pair: (-len(pair[1]), pair[0]))
 
     @property
-    def concerns_by_kind(self) -> dict[str, list[Concern]]:
+    def wrong_choices(self) -> dict[str, dict[str, list[str]]]:
+        """Question -> a wrong choice -> who made it, the most common first."""
+        choosers: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for each in self.standings:
+            for pair in each.wrong_choices.items():
+                choosers[pair].append(each.student.id)
+        questions: dict[str, dict[str, list[str]]] = {}
+        for (question, choice), who in sorted(choosers.items(), key=lambda p: (-len(p[1]), p[0])):
+            questions.setdefault(question, {})[choice] = who
+        return questions
+
+    @property
+    def concerns_by_kind(self) -> dict[Kind, list[Concern]]:
         kinds = defaultdict(list)
         for concern in self.concerns:
             kinds[concern.kind].append(concern)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from autograder.grade.result import Result
 from autograder.report.overview import Overview
-from autograder.report.standing import Outline, Standing, Student
+from autograder.report.standing import Scheme, Standing
 from rlcheck.judging.marks import show_points
 
 # What XML cannot hold, and the marks that reverse the text after them.
@@ -20,28 +20,28 @@ _UNSHOWABLE = re.compile(
 )
 
 
-def feedback_page(outline: Outline, standing: Standing, result: Result) -> str:
-    return "".join(_render("feedback.html", outline=outline, standing=standing, result=result))
+def feedback_page(scheme: Scheme, standing: Standing, result: Result) -> str:
+    return "".join(_render("feedback.html", scheme=scheme, standing=standing, result=result))
 
 
 def report_page(overview: Overview) -> Iterator[str]:
-    linked = {each.student.id for each in overview.standings if each.status != "missing"}
-    return _render("report.html", outline=overview.outline, overview=overview, linked=linked)
+    linked = {each.student.id for each in overview.standings if each.attempt}
+    return _render("report.html", scheme=overview.scheme, overview=overview, linked=linked)
 
 
 def junit_xml(overview: Overview) -> Iterator[str]:
-    return _render("junit.xml", outline=overview.outline, overview=overview)
+    return _render("junit.xml", scheme=overview.scheme, overview=overview)
 
 
 def job_summary(overview: Overview) -> Iterator[str]:
-    return _render("summary.md", outline=overview.outline, overview=overview)
+    return _render("summary.md", scheme=overview.scheme, overview=overview)
 
 
 def written_page(
-    outline: Outline,
+    scheme: Scheme,
     rubric: str,
     model_answers: dict[str, str],
-    answers: Callable[[str], Iterable[tuple[Student, str]]],
+    answers: Callable[[str], Iterable[tuple[Standing, str]]],
 ) -> Iterator[str]:
     """`rubric` and `model_answers` are Markdown; `answers(question)` is the students' text."""
     from markdown_it import MarkdownIt
@@ -49,7 +49,7 @@ def written_page(
     markdown = MarkdownIt("js-default").render  # this preset escapes HTML
     return _render(
         "written.html",
-        outline=outline,
+        scheme=scheme,
         rubric=Markup(markdown(rubric)),
         model_answers={name: Markup(markdown(text)) for name, text in model_answers.items()},
         answers=answers,

@@ -10,6 +10,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
+from autograder.classroom.folder import ClassFolder
 from autograder.cli import main
 from autograder.course.course import open_course
 from autograder.course.kit import CONTENT
@@ -65,6 +66,9 @@ class Classroom:
         done = CliRunner().invoke(main, self.arguments(path, *options), catch_exceptions=False)
         assert done.exit_code == status, done.output
         return done.output
+
+    def open(self):
+        return ClassFolder(open_course(self.course), self.out, NAME)
 
     def rows(self, name="grades.csv", key="student"):
         with (self.out / name).open(encoding="utf-8", newline="") as file:

@@ -63,10 +63,18 @@ def test_canvas(room):
         }
     )
     output = room.grade(download, "--gradebook", room.write("canvas.csv", CANVAS))
-    filled = CANVAS.replace("4.00,,", "4.00,100,").replace("3.00,,", "3.00,85,")
-    assert room.read("gradebook.csv") == filled
-    assert room.rows()["lial_12"]["submitted_at"] == ""
-    assert "Marked late, with no time: lial_12" in output
+    assert room.read("gradebook.csv").splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,HW 4: n-step TD prediction (2)",
+        "    Points Possible,,,,,100.00",
+        '"Doe, Jane",11,007,jdoe,A,100',
+    ]
+    assert [row["status"] for row in room.rows().values()] == [
+        "graded",
+        "held",
+        "excused",
+        "missing",
+    ]
+    assert "Lateness is in doubt: lial_12 (it is marked late, with no time)" in output
     assert "from a maximum of 20 to 100" in output
 
 
@@ -102,8 +110,11 @@ def test_moodles_late_status_is_reported_with_any_extension(room):
     folders = [f"{who}_assignsubmission_file" for who in ("Jane Doe_1", "Al Li_2", "Bo Ray_4")]
     download = room.zip({f"{folder}/n_step.py": room.right for folder in folders})
     output = room.grade(download, "--gradebook", room.write("moodle.csv", sheet))
-    assert "Marked late, with no time: Jane Doe_1 (" in output
-    assert "Marked late, but has an extension: Al Li_2 (until 2030-01-01" in output
+    assert "Marked late: Al Li_2, Jane Doe_1" in output
+    late = "[late]\npercent_per_day = 10\ndeadlines.04-n-step = 2029-01-01T00:00:00Z\n"
+    room.settings(late + 'extensions.04-n-step."al@u.edu" = 2030-01-01T00:00:00Z')
+    assert "Lateness is in doubt: Al Li_2, Jane Doe_1" in room.grade(download)
+    assert "has an extension until 2030-01-01" in room.read("report.html")
 
 
 def test_what_canvas_staff_should_know_is_reported_on_a_rerun_without_options(room):
@@ -114,10 +125,11 @@ def test_what_canvas_staff_should_know_is_reported_on_a_rerun_without_options(ro
     output = room.grade(download)
     assert "May be a group's work: owls_11 (counted for Doe, Jane alone" in output
     assert "Replaces a grade in the gradebook: ngzoë_13 (55.00 becomes 87.13)" in output
-    assert "Nothing handed in: ali, bray\n" in output
+    assert "Nothing handed in: ali\n" in output
     assert room.rows()["ngzoë_13"]["adjustment"] == "-2.575"
     (room.root / "canvas.csv").unlink()
-    assert "Say where it is now with --gradebook" in room.grade(download, status=1)
+    assert "is gone: ../canvas.csv" in room.grade(download)
+    assert room.rows("gradebook.csv", "ID")["13"]["HW 4: n-step TD prediction (2)"] == "87.13"
 
 
 def test_a_rewritten_answer_is_reported_until_it_is_marked_again(room):
@@ -125,7 +137,7 @@ def test_a_rewritten_answer_is_reported_until_it_is_marked_again(room):
 
     def is_reported(answer, mark):
         room.write("out/marks.csv", f"student,bias_and_variance_by_n\nal@u.edu,{mark}\n")
-        export = room.export(room.submission("Al Li", result=room.result(text=answer)))
+        export = room.export(room.submission("Al Li", result=room.result(text=answer), code=answer))
         return "Answer changed since it was marked: al@u.edu" in room.grade(export)
 
     runs = [("First.", 1), (" First. ", 1), ("Better.", 1), ("Better.", 1), ("Better.", 3)]
@@ -152,7 +164,7 @@ def test_an_extension_that_fits_two_students_stops_the_run(room):
     room.settings('late.extensions.04-n-step."Al Li" = 2030-01-01T00:00:00Z')
     download = room.zip({"lial_12_901_n_step.py": room.right})
     gradebook = room.write("canvas.csv", CANVAS.replace("Ray, Bo", "Li, Al"))
-    assert "could be lial_12 or bray" in room.grade(download, "--gradebook", gradebook, status=1)
+    assert "could be bray or lial_12" in room.grade(download, "--gradebook", gradebook, status=1)
 
 
 def test_blackboard(room):

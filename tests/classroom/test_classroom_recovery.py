@@ -1,14 +1,17 @@
 """Reruns, kills and dead workers, with real processes."""
 
-import json
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing, suppress
 
 import psutil
 import pytest
+
+from autograder.classroom.store import DATABASE
 
 # Tests that run in the background inherit a SIGINT that is ignored.
 HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
@@ -50,7 +53,18 @@ def wait_until(condition):
 
 
 def wait_for_results(room, count):
-    wait_until(lambda: len(list(room.out.glob("students/*/results.json"))) >= count)
+    wait_until(lambda: stored_results(room) >= count)
+
+
+def stored_results(room):
+    database = f"file:{room.out / DATABASE}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(database, uri=True)) as store:
+        return store.execute("SELECT count(*) FROM summaries").fetchone()[0]
+    return 0
+
+
+def workers_of(process):
+    return [each for each in process.children() if "spawn_main" in " ".join(each.cmdline())]
 
 
 def all_ended(processes):
@@ -73,11 +87,11 @@ def test_a_kill_and_then_ctrl_c_lose_nothing_and_double_nothing(room, expected, 
         assert run.wait() == status
         assert family and all_ended(family)
         assert not (room.out / "grades.csv").exists()
-    finished = [json.loads(path.read_bytes()) for path in room.out.glob("students/*/results.json")]
+    finished = stored_results(room)
 
     output = room.grade(room.root / "class")
     graded, unchanged = map(int, re.search(r"(\d+) graded, (\d+) unchanged", output).groups())
-    assert unchanged >= len(finished) and graded + unchanged == SIZE
+    assert unchanged >= finished and graded + unchanged == SIZE
     assert room.scores() == expected
     assert len(list(room.out.glob("students/*/*"))) == 3 * SIZE
 
@@ -85,20 +99,25 @@ def test_a_kill_and_then_ctrl_c_lose_nothing_and_double_nothing(room, expected, 
 def test_a_dead_worker_changes_no_grade(room, expected, start):
     run = start(*COMMAND, *room.arguments(room.root / "class", "--jobs", 1))
     wait_for_results(room, 2)
-    [worker] = run.children()
+    [worker] = workers_of(run)
     worker.kill()
     assert run.wait() == 0, run.stdout.read()
     assert room.scores() == expected
 
 
-def test_work_on_which_every_worker_dies_gets_no_grade(room, monkeypatch):
+def test_work_on_which_every_worker_dies_gets_no_grade(room):
     room.write("class/ada.py", room.right)
-    monkeypatch.setattr("autograder.classroom.pool._START", "pass")
-    assert "end as soon as they start" in room.grade(room.root / "class", status=3)
-    ready_then_dead = "import pickle, sys; pickle.dump(None, sys.stdout.buffer)"
-    monkeypatch.setattr("autograder.classroom.pool._START", ready_then_dead)
+    room.write("course/assignments/04-n-step/test_hidden.py", "import os; os._exit(9)")
     assert "Every worker" in room.grade(room.root / "class", status=3)
     assert room.scores() == {"ada": ""}
+
+
+def test_a_students_file_in_the_working_folder_is_not_imported(room, monkeypatch):
+    for name in ("signal", "numpy", "pickle"):
+        room.write(f"class/{name}.py", f"{room.right}\nopen('ran', 'w')")
+    monkeypatch.chdir(room.root / "class")
+    room.grade(".", "--jobs", 1, status=int(sys.version_info < (3, 11)))
+    assert not (room.root / "class/ran").exists()
 
 
 def test_a_rerun_grades_only_what_changed(room, monkeypatch):
@@ -132,12 +151,12 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_grades(room, expected
         doomed, survivor = start(*worker, *options), start(*worker, *options)
         wait_until(lambda: len(cluster.scheduler.workers) == 2)
         run = start(*COMMAND, *room.arguments(room.root / "class", "--scheduler", address))
-        wait_until(lambda: doomed.children() and survivor.children())
+        wait_until(lambda: workers_of(doomed) and workers_of(survivor))
         # The workers must manage with what they were sent.
         (room.course / "assignments/04-n-step/test_hidden.py").unlink()
         wait_for_results(room, 2)
         family = doomed.children(recursive=True)
         doomed.kill()
         assert run.wait() == 0, run.stdout.read()
-        assert all_ended(family + survivor.children(recursive=True))
+        assert all_ended(family + workers_of(survivor))
     assert room.scores() == expected

@@ -1,15 +1,16 @@
 """Policy, marks and reports, from Gradescope exports: no worker may start."""
 
 import json
-import sqlite3
-from contextlib import closing
 from datetime import datetime
 from xml.etree import ElementTree
 
 import pytest
+from filelock import FileLock
 from markdown_it import MarkdownIt
 
-from autograder.classroom.run import Options, grade_class
+from autograder.classroom.decisions import WHOLE_CLASS, Withdraw
+from autograder.classroom.folder import ClassFolder
+from autograder.classroom.run import Inputs, grade_class
 from autograder.course.course import open_course
 from autograder.course.deadlines import GradescopeDates, Penalty
 
@@ -26,7 +27,7 @@ WORKSHEET = "Identifier,Email address,Grade,Maximum Grade\n" + "".join(
 
 @pytest.fixture(autouse=True)
 def no_workers(monkeypatch):
-    monkeypatch.delattr("autograder.classroom.run.local_pool")
+    monkeypatch.delattr("autograder.classroom.grading.local_pool")
 
 
 def gradebook(room):
@@ -116,7 +117,8 @@ def test_manual_marks_survive_and_unmarked_work_is_not_uploaded(room):
     room.grade(export)
     assert room.scores()["bo@u.edu"] == "21"
     elsewhere.unlink()
-    assert "is gone" in room.grade(export, status=1)
+    assert "is gone: ../mine.csv" in room.grade(export)
+    assert [room.scores()[name] for name in ("ada@u.edu", "bo@u.edu")] == ["23.5", "21"]
 
 
 def test_a_fault_is_no_ones_zero(room):
@@ -149,16 +151,17 @@ def test_the_figures_of_a_class(room):
         *(room.submission(f"S{n}", result=room.result(x)) for n, x in enumerate(losses))
     )
     course = open_course(room.course)
-    graded = grade_class(course, "04-n-step", export, room.out, Options(synthetic=True))
-    overview = graded.overview
+    with ClassFolder(course, room.out, "04-n-step") as folder:
+        folder.store.change_state(synthetic=True)
+        overview = grade_class(folder, Inputs(export)).overview
     assert (overview.mean, overview.median) == (15.75, 17)
     assert overview.histogram == [0, 0, 0, 0, 1, 0, 0, 0, 2, 1]
     assert [rate.full_marks for rate in overview.pass_rates[:3]] == [4, 3, 1]
-    assert [(mistake.name, len(who)) for mistake, who in overview.mistakes] == [
+    assert [(mistake.name, len(who)) for mistake, who in overview.causes] == [
         ("rms_error.twice", 3),
         ("n_step_td.twice", 1),
     ]
-    assert "A synthetic class" in graded.report.read_text(encoding="utf-8")
+    assert "A synthetic class" in room.read("report.html")
     assert len(ElementTree.parse(room.out / "junit.xml").findall(".//failure")) == 4
 
 
@@ -193,10 +196,13 @@ def test_a_file_that_someone_else_wrote_or_edited_is_kept(room, name):
         room.grade(export)
 
 
-def test_a_student_who_left_the_download_is_reported_and_only_our_files_go(room):
-    room.grade(room.export(*map(room.submission, ["Ada", "Bo", "Cy"])))
+def test_withdrawing_a_download_removes_only_our_own_files(room):
+    room.grade(room.export(room.submission("Ada")))
+    room.grade(room.export(*map(room.submission, ["Bo", "Cy"])))
     room.write("out/students/bo@u.edu/n_step.py", "# my notes")
-    assert "cy@u.edu: 20 -> none" in room.grade(room.export(room.submission("Ada")))
+    with room.open() as folder:
+        folder.decide(WHOLE_CLASS, Withdraw(2))
+        assert ("cy@u.edu", 20, None) in folder.write().moves
     students = room.out / "students"
     assert sorted(path.name for path in students.iterdir()) == ["ada@u.edu", "bo@u.edu"]
     assert [path.read_text() for path in (students / "bo@u.edu").iterdir()] == ["# my notes"]
@@ -205,7 +211,6 @@ def test_a_student_who_left_the_download_is_reported_and_only_our_files_go(room)
 def test_an_output_folder_in_use_or_inside_the_download_is_refused(room):
     export = room.export(room.submission("Ada"))
     room.grade(export)
-    with closing(sqlite3.connect(room.out / ".rlcourse/class.sqlite")) as other_run:
-        other_run.execute("BEGIN EXCLUSIVE")
+    with FileLock(room.out / ".rlcourse/grading.lock"):
         assert "Another run" in room.grade(export, status=1)
     assert "is inside" in room.grade(room.root, status=1)

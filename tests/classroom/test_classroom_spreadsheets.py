@@ -5,20 +5,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.marks import apply_marks
+from autograder.classroom.decisions import Adjust, Comment, SetScore
+from autograder.classroom.enrolment import Enrolment
+from autograder.classroom.marks import read_marks
+from autograder.classroom.reckoning import Facts
+from autograder.classroom.records import State
+from autograder.course.deadlines import LatePolicy
 from autograder.errors import InputError
 from autograder.intake.people import Person
 from autograder.intake.roster import Member, Roster, read_roster
 from autograder.intake.spreadsheets import csv_lines
-from autograder.report.standing import Manual, Outline, Student
+from autograder.report.standing import Scheme, StudentRecord
 
-OUTLINE = Outline("", "hw", "Homework", "hw", {"code": 16}, {"why": 4})
+SCHEME = Scheme("", "hw", "Homework", "hw", {"code": 16}, {"why": 4})
 ROSTER = "name,email,student id\nZoë Ng,zoe@u.edu,00123\nBo van Dyke,bo@u.edu,00456\n"
 MARKS = "student,why,adjustment,comment\nzoe@u.edu,3.5,-1,Good\n00456,0,,\n"
 SAVED = {
     "clean": lambda text: text,
     "byte-order mark and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "semicolons and decimal commas": lambda text: text.replace(",", ";").replace("3.5", "3,5"),
+    "Windows-1252": lambda text: text.encode("cp1252"),
+    "Unicode Text": lambda text: text.replace(",", "\t").encode("utf-16"),
     "tabs": lambda text: text.replace(",", "\t"),
     "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
     "empty rows and columns": lambda text: text.replace("\n", ",,\n,,,,\n\n"),
@@ -37,12 +44,15 @@ def saved(tmp_path):
 
 
 def marks_in(path):
-    students = [
-        Student("zoe", Person("Zoë Ng", "zoe@u.edu", "00123"), group="Owls"),
-        Student("bo", Person("Bo van Dyke", "bo@u.edu", "00456"), group="Owls"),
-    ]
-    apply_marks(path, OUTLINE, students)
-    return [student.manual for student in students]
+    """What it gives Zoë, and what it gives Bo."""
+    people = {
+        "zoe": Person("Zoë Ng", "zoe@u.edu", "00123"),
+        "bo": Person("Bo van Dyke", "bo@u.edu", "00456"),
+    }
+    students = {name: StudentRecord(name, each, group="Owls") for name, each in people.items()}
+    facts = Facts(SCHEME, LatePolicy(), State(), Enrolment(students), {})
+    cells = read_marks({"marks": path}, facts)["marks"]
+    return [[cell.change for (who, _), cell in cells.items() if who == name] for name in people]
 
 
 @pytest.mark.parametrize("way", SAVED)
@@ -51,15 +61,14 @@ def test_a_sheet_reads_the_same_however_it_was_saved(saved, way):
         Person("Zoë Ng", "zoe@u.edu", "00123"),
         Person("Bo van Dyke", "bo@u.edu", "00456"),
     ]
-    expected = [Manual({"why": 3.5}, -1, "Good"), Manual({"why": 0})]
+    expected = [[SetScore("why", 3.5), Adjust(-1), Comment("Good")], [SetScore("why", 0)]]
     assert marks_in(saved(SAVED[way](MARKS))) == expected
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (ROSTER.encode("cp1252"), "CSV UTF-8"),
-        (ROSTER.encode("utf-16"), "CSV UTF-8"),
+        (b"PK\x03\x04 cut short", "as a workbook"),
         ("Zoë Ng,zoe@u.edu\n", "no header row"),
         ("name,email\n", "lists no students"),
         ("name,email,Email\na,b,c\n", "two columns"),
@@ -94,9 +103,9 @@ def test_a_mark_is_never_dropped(saved, text, message):
 
 
 def test_a_mark_may_name_a_group_or_an_id_that_lost_its_zeros(saved):
-    assert marks_in(saved("student,why\nOwls,2\n")) == [Manual({"why": 2})] * 2
-    assert marks_in(saved("student,name,why\nOwls,Zoë Ng,2\n")) == [Manual({"why": 2})] * 2
-    assert marks_in(saved("student,why\n456,2\n")) == [Manual(), Manual({"why": 2})]
+    assert marks_in(saved("student,why\nOwls,2\n")) == [[SetScore("why", 2)]] * 2
+    assert marks_in(saved("student,name,why\nOwls,Zoë Ng,2\n")) == [[SetScore("why", 2)]] * 2
+    assert marks_in(saved("student,why\n456,2\n")) == [[], [SetScore("why", 2)]]
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_a_plain_folder(opened):
     layout, files, unmatched, entries = opened(names)
     assert (layout, unmatched) == ("folder", ["cy.pdf"])
     assert files == {"al": ["al.ipynb", "al.pdf", "al.py"], "b.o": ["src/n_step.py"]}
-    assert (entries["al"].submitted_at, entries["al"].results) == (None, None)
+    assert (entries["al"].timing.time, entries["al"].results) == (None, None)
 
 
 def test_a_class_of_one_is_not_mistaken_for_a_wrapper(opened):
@@ -105,12 +105,12 @@ def test_canvas(opened):
         "anon_x7Ab2": ["n_step.py"],
         "doejane_123": ["helper.py", "n_step.py"],
         "roeal_126": ["text.html"],
-        "team_1_125": ["n_step-1.py", "n_step-2.py"],
+        "team_1_125": ["n_step.py"],
         "शर्मा_124": ["04_n_step.py"],
     }
     assert entries["team_1_125"].people == (Person(name="team_1", lms_id="125"),)
-    assert [key for key, entry in entries.items() if entry.late_flag] == list(files)[:2]
-    assert {entry.submitted_at for entry in entries.values()} == {None}
+    assert [key for key, entry in entries.items() if entry.timing.late] == list(files)[:2]
+    assert {entry.timing.time for entry in entries.values()} == {None}
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_moodle(opened):
     assert entries["Default group"].group == "Default group"
 
 
-def test_blackboard_gives_the_last_attempt_and_no_time(opened):
+def test_blackboard_gives_each_attempt_and_its_time(opened):
     layout, files, unmatched, entries = opened(
         [
             "HW_4_al_b_attempt_2025-03-01-10-00-00_old.py",
@@ -153,7 +153,11 @@ def test_blackboard_gives_the_last_attempt_and_no_time(opened):
             "HW_4_amy_attempt_2025-03-01-10-00-00_n_step.py",
         ]
     )
-    assert (layout, unmatched, entries["amy"].submitted_at) == ("blackboard", [], None)
+    assert (layout, unmatched, entries["amy"].timing.time) == (
+        "blackboard",
+        [],
+        datetime(2025, 3, 1, 10),
+    )
     assert files == {"al_b": ["n_step.py", "receipt.txt"], "amy": ["n_step.py"]}
 
 
@@ -164,7 +168,7 @@ def test_gradescope(saved):
         di, ada, pair = download.entries
         assert (ada.student, ada.group, ada.files()) == ("ada@example.edu", "", {"n_step.py": CODE})
         assert ada.people == (Person("No", "Ada@example.edu", "0012"),)
-        assert ada.submitted_at == datetime(2025, 3, 4, 17, 8, 7, 123456, timezone.utc)
+        assert ada.timing.time == datetime(2025, 3, 4, 17, 8, 7, 123456, timezone.utc)
         test = {"name": "γ", "number": "1.1", "score": 2, "tags": ["f"]}
         assert ada.results == {
             "score": 1.5,
@@ -173,8 +177,8 @@ def test_gradescope(saved):
         }
         assert (pair.student, pair.group) == ("bo@example.edu+cy@example.edu", "Cy, Bo")
         assert (pair.people[0].sid, pair.results) == ("", None)
-        assert pair.submitted_at == datetime(2025, 3, 1, 10, tzinfo=timezone.utc)
-        assert di.submitted_at is None
+        assert pair.timing.time == datetime(2025, 3, 1, 10, tzinfo=timezone.utc)
+        assert di.timing.time is None
         with pytest.raises(Unreadable, match="none of its files"):
             di.files()
 

@@ -9,9 +9,9 @@ import zipfile
 
 import pytest
 
-from autograder.build.output import zipped
 from autograder.course.course import open_course
 from autograder.grade.grader import Grader
+from autograder.writing import zipped
 from rlcheck.student.release import CONTENTS_FILE, MANIFEST_FILE, checksum, read_manifest
 from rlcheck.student.update import update
 

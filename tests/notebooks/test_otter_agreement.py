@@ -10,10 +10,10 @@ from otter.check.logs import Log
 
 from autograder.build.handout import student_handout
 from autograder.build.notebook import notebook
-from autograder.build.output import write_files
 from autograder.build.release import build_release
 from autograder.course.course import open_course
 from autograder.grade.grader import Grader
+from autograder.writing import write_files
 from rlcheck.judging.credit import mark_of
 from rlcheck.judging.marks import total
 from rlcheck.judging.verdicts import Examiner

@@ -1,22 +1,22 @@
 <?xml version="1.0" encoding="utf-8"?>
-<testsuites name="{{ outline.name }}">
+<testsuites name="{{ scheme.name }}">
 {% for each in overview.standings %}
 {% set id = each.student.id %}
-{% if each.status == "staff fault" %}
+{% if each.status in ("staff fault", "to grade") %}
 <testsuite name="{{ id }}" tests="1" failures="0" errors="1" skipped="0">
-  <testcase classname="{{ id }}" name="{{ outline.name }}"><error message="{{ each.problem }}"/></testcase>
+  <testcase classname="{{ id }}" name="{{ scheme.name }}"><error message="{{ each.problem }}"/></testcase>
 </testsuite>
-{% elif each.status == "missing" %}
+{% elif each.status in ("missing", "excused") %}
 <testsuite name="{{ id }}" tests="1" failures="0" errors="0" skipped="1">
-  <testcase classname="{{ id }}" name="{{ outline.name }}"><skipped message="Nothing was handed in"/></testcase>
+  <testcase classname="{{ id }}" name="{{ scheme.name }}"><skipped message="{{ "Excused" if each.status == "excused" else "Nothing was handed in" }}"/></testcase>
 </testsuite>
 {% else %}
-{% set failed = each.failed(outline) %}
-<testsuite name="{{ id }}" tests="{{ outline.automatic|length }}" failures="{{ failed|length }}" errors="0" skipped="0">
-  {% for name, worth in outline.automatic.items() %}
+{% set failed = each.failed(scheme) %}
+<testsuite name="{{ id }}" tests="{{ scheme.automatic|length }}" failures="{{ failed|length }}" errors="0" skipped="0">
+  {% for name, worth in scheme.automatic.items() %}
   <testcase classname="{{ id }}" name="{{ name }}">
     {%- if name in failed %}<failure message="{{ each.points[name]|points }} / {{ worth|points }}">
-    {%- for mistake in each.mistakes if mistake.exercise == name %}{{ mistake.name }}: {{ mistake.misunderstanding }}. {% endfor -%}
+    {%- for mistake in each.causes if mistake.exercise == name %}{{ mistake.name }}: {{ mistake.misunderstanding }}. {% endfor -%}
     </failure>{% endif -%}
   </testcase>
   {% endfor %}

@@ -1,0 +1,381 @@
+"""One assignment's class folder: what the commands and the staff site call."""
+
+import getpass
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from autograder.classroom import migration, reading, rendering
+from autograder.classroom.decisions import (
+    WHOLE_CLASS,
+    Accept,
+    Change,
+    ChooseAttempt,
+    Decision,
+    Extend,
+    Match,
+    Signature,
+    Withdraw,
+    check,
+)
+from autograder.classroom.directory import Directory
+from autograder.classroom.gradebooks import Upload, read_gradebook
+from autograder.classroom.grading import GradingOptions, Progress, grade_attempts
+from autograder.classroom.ledger import Ledger
+from autograder.classroom.marks import MARKS, Cells, import_marks, read_marks
+from autograder.classroom.moodle_feedback import parcels
+from autograder.classroom.records import Attempt, DownloadRecord
+from autograder.classroom.slip_days import earlier_days, term_folder, term_order, term_places
+from autograder.classroom.store import DATABASE, FORMAT, STATE_FOLDER, Store, now
+from autograder.course.course import Course
+from autograder.errors import InputError
+from autograder.grade.result import Result
+from autograder.intake.downloads import Download, open_download
+from autograder.intake.roster import Member, read_roster
+from autograder.report.concerns import Concern
+from autograder.report.overview import Overview
+from autograder.report.standing import Move, Scheme, Standing
+
+
+class ClassFolder:
+    """Keep it open: it remembers standings, and notices what other threads and processes write.
+
+    The course's settings are read once, so open it again after they change.
+    """
+
+    def __init__(self, course: Course, path: Path, assignment: str | None = None) -> None:
+        """With `assignment`, a new folder is made if there is none."""
+        if not assignment and not (path / DATABASE).is_file():
+            raise InputError(f"{path} holds no grades. Give the --out folder of `grade-class`.")
+        wanted = course.assignment(assignment).name if assignment else None
+        self.course, self.path, self.store = course, path, Store(path)
+        self._ledger: Ledger | None = None
+        self._earlier: dict[str, ClassFolder] = {}
+        self._earlier_seen: object = None
+        try:
+            held = self.store.assignment()
+            if held and wanted and held != wanted:
+                raise InputError(f"{path} holds the grades of {held}. Choose another --out.")
+            if self.store.format() > FORMAT:
+                raise InputError(f"A newer rlcourse wrote {path}. Upgrade to read it.")
+            self.assignment = course.assignment(held or wanted or path.name)
+            self._scheme = Scheme.of(course.title, self.assignment)
+            if self.store.format() < FORMAT:
+                with self._lock("writing"):
+                    migration.set_up(self.store, path, self._scheme, self._read_everything)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        for folder in self._earlier.values():
+            folder.close()
+        self.store.close()
+
+    def __enter__(self) -> "ClassFolder":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def scheme(self) -> Scheme:
+        with self.ledger(slip_days=False) as ledger:
+            return ledger.facts.scheme
+
+    @property
+    def is_in_term(self) -> bool:
+        places = term_places(self.course, self.assignment.name)
+        return self.path.resolve() in (each.resolve() for each in places)
+
+    # Reading
+
+    def add(
+        self,
+        download: Path | Download | None = None,
+        roster: Path | None = None,
+        gradebook: Path | None = None,
+        column: str | None = None,
+    ) -> None:
+        """What each file holds is stored. A roster or gradebook replaces the one before it."""
+        with self._lock("grading", wait=False):
+            state = self.store.state()
+            gone: list[str] = []
+            lists: dict[str, Any] = {}
+            roster = roster or self._remembered(state.roster_file, gone)
+            gradebook = gradebook or self._remembered(state.gradebook_file, gone)
+            column = column or state.column
+            if roster:
+                lists["roster"] = read_roster(roster)
+            if gradebook:
+                lists["gradebook"] = read_gradebook(gradebook, self._scheme, column)
+            if isinstance(download, Path):
+                with open_download(download) as opened:
+                    reading.add_download(self.store, self._scheme, opened, self._name(download))
+            elif download:
+                reading.add_download(self.store, self._scheme, download, download.layout)
+            with self.store.transaction():
+                for name, content in lists.items():
+                    self.store.note(name, content, affects_grades=True)
+                self.store.change_state(
+                    roster_file=self._name(roster) if roster else state.roster_file,
+                    gradebook_file=self._name(gradebook) if gradebook else state.gradebook_file,
+                    column=column,
+                    gone_files=tuple(gone),
+                )
+                reading.list_members(self.store)
+                self._note_moodle_times()
+        with self.ledger(slip_days=False) as ledger:
+            for who, fits in ledger.extensions().items():
+                if len(fits) > 1:
+                    raise InputError(
+                        f'course.toml: late.extensions.{self.assignment.name}: "{who}" could be '
+                        f"{' or '.join(fits)}. Name the student by their email or ID."
+                    )
+
+    def read_marks(self, files: Sequence[Path] = ()) -> dict[str, Cells]:
+        """Check these marks files, those named before and marks.csv. Nothing is stored."""
+        names = [*self.store.state().marks_files, *map(self._name, files), MARKS]
+        paths = {name: path for name in names if (path := self._remembered(name, []))}
+        with self.ledger(slip_days=False) as ledger:
+            return read_marks(paths, ledger.facts)
+
+    def import_marks(self, files: Sequence[Path] = (), by: str | None = None) -> None:
+        """Make a decision of each cell that is new or has changed in any marks file."""
+        with self.store.transaction():
+            cells = self.read_marks(files)
+            with self.ledger(slip_days=False) as ledger:
+                marked = {student for file in cells.values() for student, _ in file}
+                counting = {name: ledger.standing(name).attempt for name in marked}
+                import_marks(self.store, ledger.facts, cells, counting, _signed(by))
+            state = self.store.state()
+            named = tuple(dict.fromkeys([*state.marks_files, *map(self._name, files)]))
+            gone = [*state.gone_files, *(name for name in named if name not in cells)]
+            self.store.change_state(marks_files=named, gone_files=tuple(dict.fromkeys(gone)))
+
+    # Grading
+
+    def grade(
+        self, options: GradingOptions | None = None, progress: Progress = lambda done, of: None
+    ) -> set[int]:
+        """Grade, in other processes, each attempt that needs it. Gives the ids of those."""
+        with self._lock("grading", wait=False):
+            with self.ledger(slip_days=False) as ledger:
+                attempts = list(ledger.attempts.values())
+            name, options = self.assignment.name, options or GradingOptions()
+            return grade_attempts(self.store, self.course, name, attempts, options, progress)
+
+    # Looking things up
+
+    def standings(self) -> list[Standing]:
+        """In order of id. Do not change them: they are shared."""
+        with self.ledger() as ledger:
+            return ledger.standings()
+
+    def standing(self, student: str) -> Standing:
+        """Raises KeyError if no student has this id."""
+        with self.ledger() as ledger:
+            return ledger.standing(student)
+
+    def find(self, name: str) -> list[str]:
+        """The id of whoever has this name, email, login or number, or those of a group."""
+        with self.ledger(slip_days=False) as ledger:
+            return Directory(ledger.facts.enrolment).called(name)
+
+    def attempts(self, student: str) -> list[Attempt]:
+        """The oldest first."""
+        with self.ledger(slip_days=False) as ledger:
+            return ledger.facts.attempts(student)
+
+    def attempt(self, number: int) -> Attempt:
+        with self.ledger(slip_days=False) as ledger:
+            return ledger.attempts[number]
+
+    def files(self, attempt: int) -> dict[str, bytes]:
+        """Only scripts and notebooks have content."""
+        return self.store.files(self.attempt(attempt).digest)
+
+    def result(self, attempt: int) -> Result | None:
+        return self.store.result(attempt)
+
+    def downloads(self) -> list[DownloadRecord]:
+        with self.ledger(slip_days=False) as ledger:
+            return ledger.downloads
+
+    def upload(self) -> Upload | None:
+        """What gradebook.csv holds, or None if no gradebook was given."""
+        with self.ledger() as ledger:
+            gradebook = ledger.gradebook
+            return gradebook.upload(ledger.facts.scheme, ledger.standings()) if gradebook else None
+
+    def concerns(self) -> list[Concern]:
+        """All that is not settled, the gravest kind first."""
+        with self.ledger() as ledger:
+            upload = self.upload()
+            others = [
+                *ledger.class_concerns(),
+                *parcels(ledger)[1],
+                *(upload.concerns if upload else ()),
+            ]
+            theirs = [concern for each in ledger.standings() for concern in each.concerns]
+            return sorted([*theirs, *ledger.unsettled(others)], key=lambda each: each.kind.place)
+
+    def overview(self) -> Overview:
+        with self.ledger() as ledger:
+            standings = ledger.standings()
+            scores = {each.student.id: each.score for each in standings}
+            before = self.store.fact("scores", dict[str, float | None], scores)
+            pairs = (Move(name, before.get(name), scores.get(name)) for name in scores | before)
+            moves = [move for move in pairs if move.before != move.after]
+            return Overview(ledger.facts.scheme, standings, self.concerns(), moves)
+
+    # Deciding
+
+    def decide(
+        self, student: str, change: Change, by: str | None = None, why: str = ""
+    ) -> Decision:
+        """`student` is an id, or WHOLE_CLASS for a `Match` or a `Withdraw`.
+
+        To make several decisions as one, or only if nothing has changed since you looked, call
+        this inside `with folder.store.transaction()`.
+        """
+        with self.store.transaction(), self.ledger(slip_days=False) as ledger:
+            _check_in_class(student, change, ledger)
+            attempt = ledger.standing(student).attempt if student else None
+            decision = self.store.add_decision(student, change, attempt, _signed(by, why))
+            if isinstance(change, Match):
+                self._note_moodle_times()
+            return decision
+
+    def accept(self, concern: Concern, by: str | None = None, why: str = "") -> Decision:
+        if "accept" not in concern.kind.remedies:
+            raise InputError(f'"{concern.kind}" cannot be accepted. {concern.kind.advice}')
+        with self.ledger(slip_days=False) as ledger:
+            is_student = concern.who in ledger.facts.enrolment.students
+        return self.decide(concern.who if is_student else WHOLE_CLASS, Accept.of(concern), by, why)
+
+    def undo(self, decision: int, by: str | None = None, why: str = "") -> Decision:
+        """The decision stays on record, and the one before it in its slot counts again."""
+        return self.store.undo(decision, _signed(by, why))
+
+    def decisions(self, student: str | None = None) -> list[Decision]:
+        """The oldest first, undone ones too. `decisions.in_force` picks out those that count."""
+        with self.ledger(slip_days=False) as ledger:
+            if student is None:
+                return list(ledger.decisions.values())
+            return list(ledger.facts.decisions.get(student, ()))
+
+    # Rendering
+
+    def write(self) -> Overview:
+        """Bring every file in the folder up to date. Its moves are those since the last time."""
+        with self._lock("writing"):
+            with self.ledger() as ledger:
+                overview, upload = self.overview(), self.upload()
+                extras = rendering.Extras(upload, self.store.result_revisions(), parcels(ledger)[0])
+            rendering.write_folder(self.path, self.store, self.assignment, overview, extras)
+            self.store.note("scores", {each.student.id: each.score for each in overview.standings})
+            return overview
+
+    @contextmanager
+    def ledger(self, slip_days: bool = True) -> Iterator[Ledger]:
+        """What the store holds at one moment. Without `slip_days`, penalties may be out of date."""
+        with self.store.transaction(writing=False):
+            revisions, ledger = self.store.revisions(), self._ledger
+            if not ledger or ledger.seen.people != revisions.people or self.store.rolled_back:
+                self.store.rolled_back, self._earlier_seen = False, None
+                ledger = self._ledger = Ledger(self.store, self._scheme, self.course.late)
+            ledger.catch_up()
+            if slip_days and self.course.late.slip_days:
+                self._count_earlier_days(ledger)
+            yield ledger
+
+    def _count_earlier_days(self, ledger: Ledger) -> None:
+        order = term_order(self.course)
+        names = order[: order.index(self.assignment.name)]
+        for name in names:
+            if name not in self._earlier and (path := term_folder(self.course, name)):
+                self._earlier[name] = ClassFolder(self.course, path, name)
+        seen = {name: folder.store.revisions() for name, folder in self._earlier.items()}
+        if seen != self._earlier_seen:
+            counted = (n for n in names if n in seen or n in self.course.late.deadlines)
+            classes = {
+                n: self._earlier[n].class_list(False) if n in seen else None for n in counted
+            }
+            ledger.set_earlier_days(earlier_days(ledger.members(), classes))
+            self._earlier_seen = seen
+
+    def class_list(self, slip_days: bool = True) -> list[tuple[Member, Standing]]:
+        """Each standing, with its student as other assignments can know them."""
+        with self.ledger(slip_days) as ledger:
+            return list(zip(ledger.members().values(), ledger.standings(), strict=True))
+
+    def _note_moodle_times(self) -> None:
+        with self.ledger(slip_days=False) as ledger:
+            attempts = list(ledger.attempts.values())
+            reading.note_moodle_times(self.store, ledger.facts.enrolment, attempts)
+
+    def _read_everything(self) -> None:
+        self.add()
+        self.import_marks()
+
+    def _name(self, path: Path) -> str:
+        """As seen from this folder, so that a copy of the course reads its own files."""
+        path, start = path.resolve(), self.path.resolve()
+        return os.path.relpath(path, start) if path.anchor == start.anchor else str(path)
+
+    def _remembered(self, name: str, gone: list[str]) -> Path | None:
+        path = (self.path / name).resolve()
+        if name and not path.is_file():
+            gone.append(name)
+        return path if path.is_file() else None
+
+    @contextmanager
+    def _lock(self, name: str, wait: bool = True) -> Iterator[None]:
+        """The system frees it if this process is killed."""
+        lock = FileLock(self.path / STATE_FOLDER / f"{name}.lock", timeout=-1 if wait else 0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another run is using {self.path}. Let it end.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def _signed(by: str | None, why: str = "") -> Signature:
+    return Signature(by or _user(), now(), why)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # as in a container whose user has no name
+        return "staff"
+
+
+def _check_in_class(student: str, change: Change, ledger: Ledger) -> None:
+    facts = ledger.facts
+    check(change, facts.scheme)
+    named = change.students if isinstance(change, Match) else ()
+    is_general = isinstance(change, Match | Withdraw | Accept) and student == WHOLE_CLASS
+    for name in named if is_general else (student, *named):
+        if name not in facts.enrolment.students:
+            raise InputError(f'No student has the id "{name}".')
+    deadline = facts.policy.deadlines.get(facts.scheme.name)
+    match change:
+        case ChooseAttempt(number) if student not in facts.enrolment.authors.get(number, ()):
+            raise InputError(f"{student} has no attempt {number}.")
+        case Match(source, ids) if not ids or all(
+            each.source != source for each in ledger.attempts.values()
+        ):
+            raise InputError(f'No work is filed under "{source}", or no author is named.')
+        case Withdraw(number) if all(each.id != number for each in ledger.downloads):
+            raise InputError(f"There is no download {number}.")
+        case Extend(until) if deadline and until < deadline:
+            raise InputError(f"{change} would end before the deadline. Correct its date.")
