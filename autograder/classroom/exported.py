@@ -13,7 +13,7 @@ from autograder.grade.result import Result
 from autograder.intake.times import Timing
 from autograder.report.results_json import from_gradescope
 from autograder.report.standing import Scheme
-from rlcheck.manifest import defined_names
+from rlcheck.reading.definitions import defined_names
 from rlcheck.reading.submission import Wanted, gather
 
 REGRADE = "Use --regrade to grade the class here."
