@@ -27,6 +27,7 @@ class ScriptedEnv:
     n_actions: int
     n_legal: Sequence[int]  # for each state; its legal actions are 0..n_legal[state] - 1
     taken: list[int] = field(default_factory=list)
+    needs_reset: bool = False  # whether step() refuses to run before reset(), as a real one does
 
     def __len__(self) -> int:
         return len(self.rewards)
@@ -34,10 +35,13 @@ class ScriptedEnv:
     def reset(self, *, seed: int | None = None) -> tuple[int, dict[str, Any]]:
         if self.taken:
             raise RuntimeError("reset() was called again, but this function runs one episode")
+        self.needs_reset = False
         return self.states[0], {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         t = len(self.taken)
+        if self.needs_reset:
+            raise RuntimeError("step() was called before reset()")
         if t == len(self):
             how = "terminated" if self.terminated else "was cut off (truncated)"
             raise RuntimeError(f"step() was called after the episode {how}")
@@ -108,10 +112,12 @@ class ScriptedErrorFunction:
     """`error(Q, episode, t)`: R_{t+1} + Q(newest state, newest action) - Q(S_t, A_t).
 
     It is no method's error, but it shows when it is called and with what. Once the episode has
-    terminated, `ending` stands in for the newest pair's value.
+    terminated, `ending` stands in for the newest pair's value. `per_step` × t is added, to show
+    whether t counts from the episode's start.
     """
 
     ending: float = 10.0
+    per_step: float = 0.0
 
     def __call__(self, Q: Table, episode: Episode, t: int) -> float:
         states, actions, T = episode.states, episode.actions, len(episode)
@@ -123,4 +129,4 @@ class ScriptedErrorFunction:
                 "but holds no action for its last state"
             )
         newest = self.ending if episode.terminated else Q[states[T]][actions[T]]
-        return float(episode.rewards[t] + newest - Q[states[t]][actions[t]])
+        return float(episode.rewards[t] + newest - Q[states[t]][actions[t]] + self.per_step * t)

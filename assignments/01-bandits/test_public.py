@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from rlcheck.cases import Case
+from rlcheck.cases import Case, weight
 from rlcheck.scripted import ScriptedChooser, ScriptedEnv
 
 EXAMPLE = "the handout's worked example"
@@ -28,14 +28,29 @@ def choice_case(draw, q, expected, **arguments):
     return Case(expected=expected, q=floats(q), rng=draw.rng(), **arguments)
 
 
-def learner_case(draw, arms, pulls, terminated=False, greedy=0.0, counts=None):
+def check_learner(student, cases):
+    student.check(cases, view=estimates_and_counts, stepwise=True)
+
+
+def learner_case(draw, arms, pulls, terminated=True, greedy=0.4, counts=None):
     env = draw.env(3, arms, pulls, terminated)
     q = np.zeros(arms) if counts is None else draw.numbers(arms)
     counts = np.zeros(arms) if counts is None else floats(counts)
     return Case(env=env, q=q, counts=counts, choose_action=draw.chooser(env, greedy))
 
 
-def regret_case(draw, arms, actions, low=-3, high=3):
+def reset_case(draw, pulls):
+    case = learner_case(draw, 2, pulls, greedy=0.8)
+    case.arguments["env"].needs_reset = True
+    return case
+
+
+def check_starts(student, shapes):
+    cases = (Case(n_arms=arms, value=value, weight=pulls) for arms, value, pulls in shapes)
+    student.check(cases, view=estimates_and_counts)
+
+
+def regret_case(draw, arms, actions, low=0.1, high=5):
     return Case(true_values=draw.numbers(arms, low, high), actions=np.array(actions))
 
 
@@ -54,12 +69,14 @@ def test_incremental_mean__first_rewards(student):
     student.check(Case(mean=mean, count=count, reward=reward) for mean, count, reward in shapes)
 
 
+@weight(3)
 def test_incremental_mean__later_rewards(student, draw):
     """Later rewards."""
     student.check([Case(EXAMPLE, expected=1.0, mean=2.0, count=3, reward=-1.0)])
     student.check(Case(mean=draw.number(), count=n, reward=draw.number()) for n in (4, 10, 1000))
 
 
+@weight(3)
 def test_greedy_action__one_best(student):
     """One action is best."""
     rows = [[0.5], [0.2, 0.8], [3, -4], [0.1, 0.2, 0.3], [1, 4, 2, 3]]
@@ -84,10 +101,17 @@ def test_random_action__uniform(student, draw):
     student.check_frequencies([case], draws=200)
 
 
+@weight(4)
+def test_epsilon_greedy_action__mixes(student, draw):
+    """An ε between 0 and 1."""
+    case = Case(EXAMPLE, expected={0: 0.2, 1: 0.6, 2: 0.2}, q=Q, epsilon=0.6, rng=draw.rng())
+    student.check_frequencies([case], draws=500)
+    student.check_frequencies([choice_case(draw, [2, 1], {0: 0.9, 1: 0.1}, epsilon=0.2)], draws=200)
+
+
 def test_epsilon_greedy_action__exploits(student, draw):
-    """With ε = 0 it takes a best action, also among negative or tied estimates."""
-    rows = [([0.2, 0.8], 1), ([2, -3], 0), ([-3, -2, -1], 2), ([1, 2, 2], (1, 2))]
-    rows.append(([1, 1.0002, 1.0001], 1))
+    """With ε = 0 it takes the best action."""
+    rows = [([0.2, 0.8], 1), ([2, -3], 0), ([1, 1.0002, 1.0001], 1)]
     cases = (choice_case(draw, q, {best: 1}, epsilon=0.0) for q, best in rows)
     student.check_frequencies(cases, draws=10)
 
@@ -98,14 +122,21 @@ def test_epsilon_greedy_action__explores(student, draw):
     student.check_frequencies([case], draws=100)
 
 
-def test_epsilon_greedy_action__mixes(student, draw):
-    """An ε between 0 and 1."""
-    case = Case(EXAMPLE, expected={0: 0.2, 1: 0.6, 2: 0.2}, q=Q, epsilon=0.6, rng=draw.rng())
-    student.check_frequencies([case], draws=500)
-    case = choice_case(draw, [-2, -1, -1], {0: 0.1, (1, 2): 0.9}, epsilon=0.3)
-    student.check_frequencies([case], draws=200)
+def test_epsilon_greedy_action__negative(student, draw):
+    """Every estimate is negative."""
+    case = choice_case(draw, [-3, -2, -1], {0: 0.2, 1: 0.2, 2: 0.6}, epsilon=0.6)
+    student.check_frequencies([case], draws=150)
 
 
+def test_epsilon_greedy_action__ties(student, draw):
+    """Several actions are best, and any of them will do."""
+    case = choice_case(draw, [1, 2, 2], {0: 0.2, (1, 2): 0.8}, epsilon=0.6)
+    student.check_frequencies([case], draws=150)
+    case = choice_case(draw, [2, 1, 2], {(0, 2): 1}, epsilon=0.0)
+    student.check_frequencies([case], draws=10, unless_failed="exploits")
+
+
+@weight(3)
 def test_linear_decay__on_the_way(student):
     """From the start until the decay is over."""
     student.check([Case(EXAMPLE, expected=0.8, start=1.0, end=0.2, decay_steps=4, t=1)])
@@ -118,41 +149,50 @@ def test_linear_decay__afterwards(student):
     student.check(Case(start=a, end=b, decay_steps=steps, t=t) for a, b, steps, t in shapes)
 
 
+@weight(3)
 def test_optimistic_start__tables(student):
     """The estimates and the counts."""
-    shapes = [(1, 1.0, 1), (2, 5.0, 1), (3, 2.5, 4), (2, -0.5, 10)]
-    cases = (Case(n_arms=arms, value=value, weight=weight) for arms, value, weight in shapes)
-    student.check(cases, view=estimates_and_counts)
+    check_starts(student, [(1, 1.0, 1), (2, 5.0, 1), (3, 2.0, 4), (2, -1.0, 10)])
 
 
+def test_optimistic_start__fractions(student):
+    """A value that is not a whole number."""
+    check_starts(student, [(1, 0.5, 1), (3, 2.5, 4), (2, -0.5, 10)])
+
+
+@weight(2)
 def test_bandit_learner__from_zero(student, draw):
     """Sample means, from tables of zeros."""
+    shapes = [(1, 1), (2, 3), (3, 8)]
+    check_learner(student, (learner_case(draw, arms, pulls, greedy=0) for arms, pulls in shapes))
+
+
+@weight(2)
+def test_bandit_learner__head_start(student, draw):
+    """Estimates and counts that do not start at 0."""
+    shapes = [([1], 1), ([0, 3], 2), ([4, 1, 2], 16)]
+    check_learner(student, (learner_case(draw, len(n), pulls, counts=n) for n, pulls in shapes))
+
+
+@weight(3)
+def test_bandit_learner__fresh_estimates(student, draw):
+    """Each choice is made from the latest estimates."""
+    shapes = [(2, 2), (2, 4), (3, 8), (4, 30)]
+    check_learner(student, (learner_case(draw, arms, pulls, greedy=0.8) for arms, pulls in shapes))
+
+
+def test_bandit_learner__cut_off(student, draw):
+    """Episodes that are cut off."""
     env = ScriptedEnv([0] * 5, [4.0, 2.0, 0.0, -1.0], False, 1, 3, [3])
     start = {"q": np.zeros(3), "counts": np.zeros(3)}
     chooser = ScriptedChooser(env, [0, 1, 0, 0, 0])
     example = Case(EXAMPLE, expected=(Q, COUNTS), env=env, choose_action=chooser, **start)
-    cases = [learner_case(draw, arms, pulls) for arms, pulls in [(1, 1), (2, 3), (3, 8)]]
-    student.check([example, *cases], view=estimates_and_counts, stepwise=True)
+    check_learner(student, [*(learner_case(draw, 2, pulls, False) for pulls in (1, 8)), example])
 
 
-def test_bandit_learner__head_start(student, draw):
-    """Estimates and counts that do not start at 0."""
-    shapes = [([1], 1), ([0, 3], 2), ([4, 1, 2], 6)]
-    cases = (learner_case(draw, len(counts), pulls, counts=counts) for counts, pulls in shapes)
-    student.check(cases, view=estimates_and_counts, stepwise=True)
-
-
-def test_bandit_learner__fresh_estimates(student, draw):
-    """Each choice is made from the latest estimates."""
-    shapes = [(2, 4), (3, 8), (4, 30)]
-    cases = (learner_case(draw, arms, pulls, greedy=0.8) for arms, pulls in shapes)
-    student.check(cases, view=estimates_and_counts, stepwise=True)
-
-
-def test_bandit_learner__terminated(student, draw):
-    """Episodes that terminate, and are not cut off."""
-    cases = (learner_case(draw, 2, pulls, terminated=True) for pulls in (1, 2, 5))
-    student.check(cases, view=estimates_and_counts, stepwise=True)
+def test_bandit_learner__reset(student, draw):
+    """An environment that must be reset before its first step."""
+    check_learner(student, (reset_case(draw, pulls) for pulls in (1, 12)))
 
 
 def test_cumulative_regret__one_pull(student):
@@ -160,6 +200,7 @@ def test_cumulative_regret__one_pull(student):
     student.check(Case(true_values=floats([0.2, 0.8]), actions=np.array([a])) for a in (0, 1))
 
 
+@weight(3)
 def test_cumulative_regret__running_total(student, draw):
     """Many pulls."""
     example = {"true_values": floats([1, 1.5, 3]), "actions": np.array([0, 1, 0, 0])}
@@ -179,6 +220,7 @@ def test_softmax_probabilities__plain(student):
     student.check(Case(q=floats(q), temperature=1.0) for q in ([2], [0, 0], [-1, -3]))
 
 
+@weight(3)
 def test_softmax_probabilities__temperature(student, draw):
     """Other temperatures."""
     shapes = [(2, 0.5), (2, 2.0), (3, 0.2), (5, 10.0)]
@@ -191,23 +233,27 @@ def test_softmax_probabilities__extremes(student):
     student.check(Case(q=floats(q), temperature=tau) for q, tau in shapes)
 
 
+@weight(3)
 def test_ucb_scores__bonus(student, draw):
     """Every arm has been pulled."""
-    shapes = [([1], 2, 1.0), ([1, 4], 6, 2.0), ([10, 2, 5], 18, 0.5), ([3, 1], 5, 0.0)]
+    shapes = [([1], 2, 1.0), ([1, 4], 6, 2.0), ([10, 2, 5], 18, 0.5)]
     student.check(ucb_case(draw, counts, t, c) for counts, t, c in shapes)
 
 
 def test_ucb_scores__any_step(student, draw):
-    """Counts that do not add up to t - 1, as after an optimistic start."""
-    student.check(ucb_case(draw, [5, 6], t, 2.0) for t in (1, 2, 100))
+    """Any t and c: counts that do not add up to t - 1, t = 1 and c = 0."""
+    student.check(
+        ucb_case(draw, [5, 6], t, c) for t, c in [(2, 2.0), (100, 2.0), (1, 2.0), (5, 0.0)]
+    )
 
 
 def test_ucb_scores__untried(student, draw):
     """Arms that have never been pulled."""
     expected = [2.4648949507, 4.5372724824, math.inf]
     student.check([Case(EXAMPLE, expected=expected, q=Q, counts=COUNTS, t=5, c=2.0)])
-    shapes = [([0, 0], 1, 2.0), ([0, 1], 2, 0.0)]
-    student.check(ucb_case(draw, counts, t, c) for counts, t, c in shapes)
+    student.check([ucb_case(draw, [0, 3], 4, 0.5)])
+    no_bonus = [ucb_case(draw, [0, 0], 1, 2.0), ucb_case(draw, [0, 1], 2, 0.0)]
+    student.check(no_bonus, unless_failed="any_step")
 
 
 def test_thompson_action__clear_evidence(student, draw):
@@ -219,8 +265,17 @@ def test_thompson_action__clear_evidence(student, draw):
     student.check_frequencies(cases, draws=10)
 
 
+@weight(3)
 def test_thompson_action__uncertainty(student, draw):
     """An arm is pulled as often as it is believed to be the best."""
+    # A draw from Beta(3, 2) beats one from Beta(2, 2) with probability 22/35.
+    case = thompson_case(draw, [1, 2], [1, 1], {0: 13 / 35, 1: 22 / 35})
+    student.check_frequencies([case], draws=200)
+
+
+@weight(2)
+def test_thompson_action__prior(student, draw):
+    """Arms that have never been pulled, of which only the prior speaks."""
     case = thompson_case(draw, [0, 1], [0, 0], {0: 1 / 3, 1: 2 / 3})
     student.check_frequencies([Case(EXAMPLE, expected=case.expected, **case.arguments)], draws=150)
     # Arm 0 is all but known to be worth 0.8, which beats four uniform draws 0.8⁴ of the time.

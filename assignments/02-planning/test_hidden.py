@@ -9,21 +9,25 @@ from test_public import (
     amount,
     check_greedy,
     check_optimal,
+    check_refusal_comes_first,
     check_refusals,
     check_small_theta,
     check_values,
     corridor,
+    evaluation_case,
     long_wait,
     look_ahead_case,
+    losing_model,
     model,
+    nothing_is_best,
     random_model,
-    random_policy,
     sweep_case,
     toll_road,
+    trap,
     two_routes,
 )
 
-from rlcheck.cases import Case
+from rlcheck.cases import Case, weight
 
 
 def shuffled(draw, *n_actions):
@@ -35,7 +39,7 @@ def now_or_later(draw):
     """State 0 should wait for the larger reward at γ = 0.9, and not at γ = 0.5."""
     later, (take, wait) = amount(draw, 4, 9), draw.sample([0, 1], 2)
     rows = sorted([(0, take, 1, 2, round(0.7 * later, 2)), (0, wait, 1, 1, 0)])
-    return model([*rows, (1, 0, 1, 2, later)], 2), np.array([0, later, 0])
+    return model([*rows, (1, 0, 1, 2, later), (1, 1, 1, 2, 1)], 2), np.array([0, later, 0])
 
 
 def test_q_from_v__sure_outcomes(student, draw):
@@ -44,10 +48,11 @@ def test_q_from_v__sure_outcomes(student, draw):
     student.check(look_ahead_case(draw, env) for env in envs)
 
 
+@weight(3)
 def test_q_from_v__chance(student, draw):
     """Several outcomes, which may share a next state."""
     shapes = [([2, 0], 3), (shuffled(draw, 2, 2, 0), 2), (shuffled(draw, 3, 3, 3, 3, 0, 0), 3)]
-    student.check(look_ahead_case(draw, random_model(draw, *shape)) for shape in shapes)
+    student.check(look_ahead_case(draw, random_model(draw, *shape, -3), -3) for shape in shapes)
 
 
 def test_q_from_v__fewer_actions(student, draw):
@@ -56,29 +61,43 @@ def test_q_from_v__fewer_actions(student, draw):
     student.check(look_ahead_case(draw, random_model(draw, shape)) for shape in shapes)
 
 
+def test_q_from_v__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    env = random_model(draw, shuffled(draw, 2, 2, 0), 3)
+    student.check(look_ahead_case(draw, env, gamma=gamma) for gamma in (0.0, 1.0))
+
+
 def test_policy_evaluation__discounting(student, draw):
-    """Policies that take one action in each state, with γ < 1."""
-    line, loop = corridor(draw, 5), random_model(draw, shuffled(draw, 3, 3, 3, 0), 3)
-    cases = [
-        sweep_case(line, draw.gamma(), pi=always(line, *[1] * 5)),
-        sweep_case(loop, draw.gamma(), pi=always(loop, *draw.choices(range(3), k=4))),
-    ]
-    check_values(student, cases)
+    """Policies that take one action in each state."""
+    for shape in [2, 0], shuffled(draw, 3, 3, 3, 0):
+        env = random_model(draw, shape, 3)
+        pi = always(env, *draw.choices(range(1, env.n_actions), k=env.n_states))
+        check_values(student, [sweep_case(env, draw.gamma(), pi=pi)])
 
 
+@weight(4)
 def test_policy_evaluation__mixed_policies(student, draw):
-    """Policies that choose at random, among the legal actions."""
-    envs = [random_model(draw, shuffled(draw, *shape), 3) for shape in ([2, 2, 0], [4, 1, 2, 0, 0])]
-    cases = (sweep_case(env, draw.gamma(), pi=random_policy(draw, env)) for env in envs)
-    check_values(student, cases)
+    """Policies that choose at random."""
+    envs = [random_model(draw, shuffled(draw, *shape), 3) for shape in ([2, 0], [4, 4, 4, 0, 0])]
+    check_values(student, (evaluation_case(draw, env) for env in envs))
+
+
+def test_policy_evaluation__fewer_actions(student, draw):
+    """States with fewer actions than others."""
+    envs = [random_model(draw, shuffled(draw, *shape)) for shape in ([1, 2, 0], [4, 1, 2, 0, 0])]
+    check_values(student, (evaluation_case(draw, env) for env in envs))
+
+
+def test_policy_evaluation__losses(student, draw):
+    """Values that fall from sweep to sweep."""
+    envs = [losing_model(draw, [0, 2]), random_model(draw, shuffled(draw, 2, 2, 2, 0), 3, -5, 3)]
+    check_values(student, (evaluation_case(draw, env) for env in envs))
 
 
 def test_policy_evaluation__settling(student, draw):
-    """At γ = 1, values that fall or that take many sweeps to settle."""
-    envs = [long_wait(draw.number(-3, -1)), random_model(draw, shuffled(draw, 2, 2, 2, 0), 3)]
-    cases = (sweep_case(env, 1.0, pi=random_policy(draw, env)) for env in envs)
-    check_values(student, cases)
+    """A small θ, and values that take many sweeps to settle."""
     check_small_theta(student, draw.number(0.2, 0.4), pi=np.ones((2, 1)))
+    check_values(student, [evaluation_case(draw, long_wait(draw.number(1, 3), 0.05), 0.98)])
 
 
 def test_policy_evaluation__never_ending(student, draw):
@@ -86,21 +105,43 @@ def test_policy_evaluation__never_ending(student, draw):
     check_refusals(student, prize=amount(draw, 3, 9), risk=amount(draw, 0.01, 0.3))
 
 
+def test_policy_evaluation__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    env, prize = random_model(draw, shuffled(draw, 2, 2, 2, 0), 3), amount(draw, 3, 9)
+    check_values(student, (evaluation_case(draw, env, gamma) for gamma in (0.0, 1.0)))
+    check_values(student, [sweep_case(trap(prize), 1.0, pi=always(trap(prize), 1, 0))])
+    check_refusal_comes_first(student, prize)
+
+
+@weight(4)
 def test_policy_improvement__greedy(student, reference, draw):
     """Rewards, discounting and chance all count."""
     env, V = now_or_later(draw)
     cases = [Case(env=env, V=V, gamma=gamma) for gamma in (0.5, 0.9)]
     for outcomes in 2, 3:
         env = random_model(draw, shuffled(draw, 3, 3, 3, 3, 3, 0), outcomes)
-        cases.append(look_ahead_case(draw, env, -9, 9))
+        cases.append(look_ahead_case(draw, env, high=18))
     check_greedy(student, reference, cases)
+
+
+def test_policy_improvement__losses(student, reference, draw):
+    """Every action loses."""
+    stuck = Case(env=corridor(draw, 1), V=np.array([draw.number(-20, -9), 0]), gamma=draw.gamma())
+    losing = look_ahead_case(draw, losing_model(draw, shuffled(draw, 3, 3, 3, 3, 0)), -9, -1)
+    check_greedy(student, reference, [stuck, losing])
 
 
 def test_policy_improvement__legal(student, reference, draw):
     """Only legal actions are taken, even if all of them lose."""
-    losing = random_model(draw, shuffled(draw, 1, 2, 3, 3, 0), high=-1)
-    stuck = Case(env=corridor(draw, 1), V=np.array([draw.number(-20, -9), 0]), gamma=draw.gamma())
-    check_greedy(student, reference, [look_ahead_case(draw, losing, high=-1), stuck])
+    envs = [random_model(draw, shuffled(draw, *shape)) for shape in ([1, 2, 0], [2, 3, 4, 0])]
+    check_greedy(student, reference, (look_ahead_case(draw, env) for env in envs))
+    losing = look_ahead_case(draw, losing_model(draw, shuffled(draw, 1, 2, 3, 3, 0)), -3, -1)
+    check_greedy(
+        student,
+        reference,
+        [losing, look_ahead_case(draw, nothing_is_best(draw))],
+        unless_failed="losses",
+    )
 
 
 def test_policy_improvement__ties(student, reference, draw):
@@ -112,49 +153,94 @@ def test_policy_improvement__ties(student, reference, draw):
     check_greedy(student, reference, [look_ahead_case(draw, triplets), routes])
 
 
+def test_policy_improvement__extreme_gamma(student, reference, draw):
+    """γ = 0 and γ = 1."""
+    env, V = now_or_later(draw)
+    check_greedy(student, reference, (Case(env=env, V=V, gamma=gamma) for gamma in (0.0, 1.0)))
+
+
 def test_policy_iteration__discounting(student, reference, draw):
-    """Small problems with chance and γ < 1."""
+    """Small problems with chance and discounting."""
     env, _ = now_or_later(draw)
     cases = [sweep_case(env, gamma) for gamma in (0.5, 0.9)]
-    onward = random_model(draw, shuffled(draw, 3, 3, 2, 1, 0), 3, loops=False)
-    cases.append(sweep_case(onward, draw.gamma()))
+    cases.append(sweep_case(random_model(draw, shuffled(draw, 3, 3, 3, 3, 0), 3), draw.gamma()))
     check_optimal(student, reference, cases)
+
+
+@weight(4)
+def test_policy_iteration__several_rounds(student, reference, draw):
+    """One improvement is not enough."""
+    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 0.97) for n in (2, 4, 6)))
 
 
 def test_policy_iteration__many_rounds(student, reference, draw):
-    """One improvement is not enough."""
-    cases = [sweep_case(toll_road(draw, 5), 0.98), sweep_case(toll_road(draw, 16), 1.0)]
+    """More than ten improvements are needed."""
+    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 0.998) for n in (2, 16)))
+
+
+def test_policy_iteration__losses(student, reference, draw):
+    """Every policy loses."""
+    envs = [losing_model(draw, shuffled(draw, 3, 3, 0)), toll_road(draw, 5, leave_pays=-12)]
+    check_optimal(student, reference, (sweep_case(env, 0.99) for env in envs))
+
+
+def test_policy_iteration__legal(student, reference, draw):
+    """Only legal actions are taken, even if all of them lose."""
+    envs = [random_model(draw, shuffled(draw, *shape)) for shape in ([1, 2, 0], [3, 3, 2, 1, 0])]
+    check_optimal(student, reference, (sweep_case(env, draw.gamma()) for env in envs))
+    losing = sweep_case(losing_model(draw, shuffled(draw, 1, 2, 3, 0)), draw.gamma())
+    check_optimal(
+        student, reference, [losing, sweep_case(nothing_is_best(draw), 0.9)], unless_failed="losses"
+    )
+
+
+def test_policy_iteration__ties(student, reference, draw):
+    """Routes that are equally good."""
+    best = amount(draw, 3, 9)
+    twins = model([(1, 0, 1, 0, best), (1, 1, 1, 0, 1), (1, 2, 1, 0, best)], 0)
+    check_optimal(student, reference, (sweep_case(env, 0.8) for env in (twins, two_routes(draw))))
+
+
+def test_policy_iteration__extreme_gamma(student, reference, draw):
+    """γ = 0, and γ = 1, where some policies never end."""
+    cases = [sweep_case(toll_road(draw, 3), 0.0), sweep_case(toll_road(draw, 5), 1.0)]
     check_optimal(student, reference, cases)
+    endless = [sweep_case(corridor(draw, 2), 1.0)]
+    check_optimal(student, reference, endless, unless_failed="losses")
 
 
-def test_policy_iteration__costs_and_ties(student, reference, draw):
-    """At γ = 1, with policies that never end and with equally good routes."""
-    losing = random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1, loops=False)
-    envs = [corridor(draw, 2), two_routes(draw), losing]
-    check_optimal(student, reference, (sweep_case(env, 1.0) for env in envs))
-
-
+@weight(4)
 def test_value_iteration__discounting(student, draw):
-    """Small problems with chance and γ < 1."""
-    envs = [
-        random_model(draw, shuffled(draw, 1, 1, 0), 3),
-        random_model(draw, shuffled(draw, 3, 3, 3, 3, 0, 0), 3, loops=False),
-    ]
+    """Small problems with chance and discounting."""
+    envs = [random_model(draw, shuffled(draw, *shape), 3) for shape in ([2, 0], [3, 3, 3, 3, 0, 0])]
     check_values(student, (sweep_case(env, draw.gamma()) for env in envs))
 
 
 def test_value_iteration__losses(student, draw):
-    """Every action loses, and some states have fewer actions than others."""
-    losing = random_model(draw, shuffled(draw, 1, 2, 3, 0), high=-1, loops=False)
-    envs = [corridor(draw, 2, onward=0), losing]
+    """Every action loses."""
+    envs = [corridor(draw, 2, onward=0), losing_model(draw, shuffled(draw, 3, 3, 3, 0))]
     check_values(student, (sweep_case(env, draw.number(0.8, 0.9)) for env in envs))
 
 
+def test_value_iteration__legal(student, draw):
+    """The maximum is over the legal actions, even if all of them lose."""
+    envs = [random_model(draw, shuffled(draw, *shape)) for shape in ([1, 2, 0], [3, 1, 2, 0])]
+    check_values(student, (sweep_case(env, draw.gamma()) for env in envs))
+    envs = [losing_model(draw, shuffled(draw, 1, 2, 3, 0)), nothing_is_best(draw)]
+    check_values(student, (sweep_case(env, draw.gamma()) for env in envs), unless_failed="losses")
+
+
 def test_value_iteration__settling(student, draw):
-    """At γ = 1, values that take many sweeps to settle."""
-    envs = [long_wait(draw.number(-3, -1)), toll_road(draw, 8), corridor(draw, 6, onward=0)]
-    check_values(student, (sweep_case(env, 1.0) for env in envs))
+    """A small θ, and values that take many sweeps to settle."""
     check_small_theta(student, draw.number(0.2, 0.4))
+    envs = [toll_road(draw, 8), long_wait(draw.number(1, 3), 0.05)]
+    check_values(student, (sweep_case(env, 0.98) for env in envs))
+
+
+def test_value_iteration__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_values(student, (sweep_case(random_model(draw, [2, 0, 2]), g) for g in (0.0, 1.0)))
+    check_values(student, [sweep_case(corridor(draw, 6, onward=0), 1.0)], unless_failed="losses")
 
 
 def test_improvements_on_the_walk__answer(student):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlcheck.cases import Case
+from rlcheck.cases import Case, weight
 from rlenv import TabularEnv, uniform_policy
 from rlenv.arguments import policy_for
 
@@ -23,26 +23,26 @@ def example():
     return model([(0, 0, 1, 2, 1), (0, 1, 1, 1, -1), (1, 0, 0.5, 2, 60), (1, 0, 0.5, 0, 0)], 2)
 
 
-def amount(draw, low=-3, high=3):
+def amount(draw, low, high):
     return round(draw.number(low, high), 2)
 
 
-def random_model(draw, n_actions, outcomes=2, low=-3, high=3, loops=True):
-    """State s has n_actions[s] actions, or is terminal if that is 0. Each action may end it.
-
-    Without loops, iteration ends even on top of a wrong helper, so that helper is charged once.
-    """
+def random_model(draw, n_actions, outcomes=2, low=0.1, high=5):
+    """State s has n_actions[s] actions, or is terminal if that is 0. Each action may end it."""
     ends = [state for state, count in enumerate(n_actions) if not count]
     inner = [state for state, count in enumerate(n_actions) if count]
     rows = []
     for state in inner:
-        onward = inner if loops else [each for each in inner if each > state] or ends
         for action in range(n_actions[state]):
             *others, likeliest = sorted(draw.probabilities(outcomes))
-            moves = [(likeliest, draw.choice(ends)), *((p, draw.choice(onward)) for p in others)]
+            moves = [(likeliest, draw.choice(ends)), *((p, draw.choice(inner)) for p in others)]
             for chance, target in draw.sample(moves, outcomes):
                 rows.append((state, action, chance, target, amount(draw, low, high)))
     return model(rows, *ends)
+
+
+def losing_model(draw, n_actions, outcomes=2):
+    return random_model(draw, n_actions, outcomes, -5, -1)
 
 
 def corridor(draw, length, onward=1):
@@ -54,24 +54,33 @@ def corridor(draw, length, onward=1):
     return model(sorted(rows), length)
 
 
-def toll_road(draw, length):
-    """Leave for nothing, or pay to go on. The prize at the far end is worth all the tolls."""
+def toll_road(draw, length, leave_pays=0):
+    """Leave, or pay to go on. The prize at the far end is worth all the tolls.
+
+    The uniform policy seldom gets there, so the good news takes many improvements to travel.
+    """
     rows = []
     for state in range(length):
         leave, go_on = draw.sample([0, 1], 2)
         pay = amount(draw, length, length + 1) if state == length - 1 else amount(draw, -1, -0.8)
-        rows += sorted([(state, leave, 1, length, 0), (state, go_on, 1, state + 1, pay)])
+        pay += leave_pays * (state == length - 1)
+        rows += sorted([(state, leave, 1, length, leave_pays), (state, go_on, 1, state + 1, pay)])
     return model(rows, length)
 
 
 def two_routes(draw):
     """From state 0, actions 1 and 2 are exactly as good as each other, and action 0 is worse."""
-    first, second = amount(draw, -2, -1), amount(draw, -2, -1)
-    rows = [(0, 0, 1, 3, -9), (0, 1, 1, 1, first), (0, 2, 1, 2, first)]
-    return model([*rows, (1, 0, 1, 3, second), (2, 0, 1, 3, second), (2, 1, 1, 3, second)], 3)
+    first, second = amount(draw, 2, 3), amount(draw, 2, 3)
+    rows = [(0, 0, 1, 3, 1), (0, 1, 1, 1, first), (0, 2, 1, 2, first)]
+    return model(rows + [(s, a, 1, 3, second) for s in (1, 2) for a in range(3)], 3)
 
 
-def long_wait(reward, leave=0.05):
+def nothing_is_best(draw):
+    """The best action is legal and worth exactly 0, as an illegal one would be."""
+    return model([(0, 0, 1, 1, amount(draw, -3, -1)), (0, 1, 1, 1, 0), (0, 2, 1, 1, -4)], 1)
+
+
+def long_wait(reward, leave):
     """One state, which is left after 1 / leave steps on average."""
     return model([(0, 0, 1 - leave, 0, reward), (0, 0, leave, 1, 0)], 1)
 
@@ -92,21 +101,25 @@ def random_policy(draw, env):
     return np.array(rows)
 
 
-def look_ahead_case(draw, env, low=-3, high=3):
+def look_ahead_case(draw, env, low=0.1, high=5, gamma=None):
     V = np.where(env.terminal, 0, draw.numbers(env.n_states, low, high))
-    return Case(env=env, V=V, gamma=draw.gamma())
+    return Case(env=env, V=V, gamma=draw.gamma() if gamma is None else gamma)
 
 
 def sweep_case(env, gamma, title="", expected=None, **more):
     return Case(title, expected=expected, env=env, gamma=gamma, theta=THETA, **more)
 
 
-def check_values(student, cases, view=None, theta=THETA):
-    student.check(cases, view=view, tolerance=SLACK * theta, labels=STATES)
+def evaluation_case(draw, env, gamma=None):
+    return sweep_case(env, draw.gamma() if gamma is None else gamma, pi=random_policy(draw, env))
+
+
+def check_values(student, cases, theta=THETA, **options):
+    student.check(cases, tolerance=SLACK * theta, labels=STATES, **options)
 
 
 def check_small_theta(student, reward, **more):
-    case = Case(env=long_wait(reward, 0.25), gamma=1.0, theta=1e-12, **more)
+    case = Case(env=long_wait(reward, 0.25), gamma=0.9, theta=1e-12, **more)
     check_values(student, [case], theta=1e-12)
 
 
@@ -122,43 +135,35 @@ def worth_under(Q, heading):
     return view
 
 
-def check_greedy(student, reference, cases):
+def check_greedy(student, reference, cases, **options):
     heading = "In each state, the Q of the actions that the policy takes, on average:"
     for case in cases:
         Q = reference.q_from_v(**case.arguments)
-        check_values(student, [case], view=worth_under(Q, heading))
+        check_values(student, [case], view=worth_under(Q, heading), **options)
 
 
-def check_optimal(student, reference, cases):
+def check_optimal(student, reference, cases, **options):
     """A policy is optimal exactly if its first step loses nothing, from any state."""
     heading = "Each state's value, if the policy takes the first step and an optimal one the rest:"
     for case in cases:
         V = np.array(reference.value_iteration(**case.arguments))
         Q = reference.q_from_v(case.arguments["env"], V, case.arguments["gamma"])
-        check_values(student, [case], view=worth_under(Q, heading))
+        check_values(student, [case], view=worth_under(Q, heading), **options)
 
 
 def check_refusals(student, prize, risk):
     env = trap(prize, risk=risk)
-    ends, might_not, not_from_state_1 = always(env, 1, 0), always(env, 1, 1), always(env, 0, 1)
-    cases = [
-        sweep_case(env, 1.0, expected=ValueError, pi=might_not),
-        sweep_case(env, 1.0, expected=ValueError, pi=not_from_state_1),
-        sweep_case(env, 1.0, pi=ends),
-        sweep_case(env, 0.9, pi=might_not),
-    ]
-    check_values(student, cases)
+    might_not, not_from_state_1 = always(env, 1, 1), always(env, 0, 1)
+    refused = [sweep_case(env, 1.0, expected=ValueError, pi=might_not)]
+    refused.append(sweep_case(env, 1.0, expected=ValueError, pi=not_from_state_1))
+    check_values(student, [sweep_case(env, 0.9, pi=might_not), *refused])
 
-    def refuses(env):
-        try:
-            student.policy_evaluation(env, might_not, 1.0, THETA)
-        except ValueError:
-            return True
-        return False
 
-    # Sweeps never settle in a trap that costs, so code that has no check is spared that case.
-    if refuses(env) and not refuses(trap(prize, cost=1, risk=risk)):
-        raise AssertionError("At γ = 1, a policy that may pay -1 for ever must raise ValueError.")
+def check_refusal_comes_first(student, prize):
+    """Sweeps never settle in a trap that costs, so code that refuses nothing is spared this."""
+    env = trap(prize, cost=1)
+    case = sweep_case(env, 1.0, expected=ValueError, pi=always(env, 1, 1))
+    check_values(student, [case], unless_failed="never_ending")
 
 
 def test_q_from_v__sure_outcomes(student, draw):
@@ -167,14 +172,11 @@ def test_q_from_v__sure_outcomes(student, draw):
     student.check(look_ahead_case(draw, env) for env in envs)
 
 
+@weight(3)
 def test_q_from_v__chance(student, draw):
     """Several outcomes, which may share a next state."""
-    envs = [
-        random_model(draw, [1, 0]),
-        random_model(draw, [1, 0], 3),
-        random_model(draw, [0, 2, 2]),
-    ]
-    student.check(look_ahead_case(draw, env) for env in envs)
+    shapes = [([1, 0], 2), ([1, 0], 3), ([0, 2, 2], 2)]
+    student.check(look_ahead_case(draw, random_model(draw, *shape, -3), -3) for shape in shapes)
 
 
 def test_q_from_v__fewer_actions(student, draw):
@@ -184,34 +186,42 @@ def test_q_from_v__fewer_actions(student, draw):
     student.check([look_ahead_case(draw, random_model(draw, [1, 0, 3, 2]))])
 
 
+def test_q_from_v__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    student.check(look_ahead_case(draw, random_model(draw, [2, 0]), gamma=g) for g in (0.0, 1.0))
+
+
 def test_policy_evaluation__discounting(student, draw):
-    """Policies that take one action in each state, with γ < 1."""
-    line, loop = corridor(draw, 2), random_model(draw, [2, 2, 0], low=1)
-    cases = [
-        sweep_case(line, 0.5, pi=always(line, 1, 1)),
-        sweep_case(loop, 0.9, pi=always(loop, 1, 0)),
-    ]
+    """Policies that take one action in each state."""
+    line, loop = model([(0, 0, 1, 1, 2), (1, 0, 1, 2, 4)], 2), random_model(draw, [2, 2, 0])
+    cases = [sweep_case(line, 0.5, pi=always(line)), sweep_case(loop, 0.9, pi=always(loop, 1, 0))]
     check_values(student, cases)
 
 
+@weight(4)
 def test_policy_evaluation__mixed_policies(student, draw):
-    """Policies that choose at random, among the legal actions."""
+    """Policies that choose at random."""
+    envs = [random_model(draw, [2, 0], 1), random_model(draw, [0, 3, 3, 0, 3], 3)]
+    check_values(student, (evaluation_case(draw, env) for env in envs))
+
+
+def test_policy_evaluation__fewer_actions(student, draw):
+    """States with fewer actions than others."""
     env = example()
-    cases = [sweep_case(env, 0.5, EXAMPLE, [8, 32, 0], pi=uniform_policy(env))]
-    for env in random_model(draw, [2, 0], 1), random_model(draw, [0, 3, 2, 0, 1], 3):
-        cases.append(sweep_case(env, draw.gamma(), pi=random_policy(draw, env)))
-    check_values(student, cases)
+    check_values(student, [sweep_case(env, 0.5, EXAMPLE, [8, 32, 0], pi=uniform_policy(env))])
+    check_values(student, [evaluation_case(draw, random_model(draw, [0, 3, 2, 1], 3))])
 
 
-def test_policy_evaluation__settling(student, draw):
-    """At γ = 1, values that fall or that take many sweeps to settle."""
-    falling, slow = random_model(draw, [1, 1, 0], high=-1), long_wait(0.002, 0.007)
-    cases = [
-        sweep_case(falling, 1.0, pi=uniform_policy(falling)),
-        sweep_case(slow, 1.0, SLOW, pi=uniform_policy(slow)),
-    ]
-    check_values(student, cases)
+def test_policy_evaluation__losses(student, draw):
+    """Values that fall from sweep to sweep."""
+    shapes = [[2, 0], [2, 2, 0]]
+    check_values(student, (evaluation_case(draw, losing_model(draw, each)) for each in shapes))
+
+
+def test_policy_evaluation__settling(student):
+    """A small θ, and values that take many sweeps to settle."""
     check_small_theta(student, 0.3, pi=np.ones((2, 1)))
+    check_values(student, [sweep_case(long_wait(0.002, 0.006), 0.999, SLOW, pi=np.ones((2, 1)))])
 
 
 def test_policy_evaluation__never_ending(student):
@@ -219,6 +229,16 @@ def test_policy_evaluation__never_ending(student):
     check_refusals(student, prize=2, risk=0.5)
 
 
+def test_policy_evaluation__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_values(
+        student, (evaluation_case(draw, random_model(draw, [2, 0]), g) for g in (0.0, 1.0))
+    )
+    check_values(student, [sweep_case(trap(2), 1.0, pi=always(trap(2), 1, 0))])
+    check_refusal_comes_first(student, prize=2)
+
+
+@weight(4)
 def test_policy_improvement__greedy(student, reference, draw):
     """Rewards, discounting and chance all count."""
     now_or_later = model([(0, 0, 1, 2, 3), (0, 1, 1, 1, 0), (1, 0, 1, 2, 4), (1, 1, 1, 2, 1)], 2)
@@ -227,63 +247,121 @@ def test_policy_improvement__greedy(student, reference, draw):
     check_greedy(student, reference, cases)
 
 
+def test_policy_improvement__losses(student, reference, draw):
+    """Every action loses."""
+    stuck = Case(env=corridor(draw, 1), V=np.array([-9.0, 0]), gamma=0.9)
+    losing = look_ahead_case(draw, losing_model(draw, [3, 3, 3, 0]), -9, -1)
+    check_greedy(student, reference, [stuck, losing])
+
+
 def test_policy_improvement__legal(student, reference, draw):
     """Only legal actions are taken, even if all of them lose."""
     V, expected = np.array([8.0, 32, 0]), [[0, 1], [1, 0], [1, 0]]
     cases = [Case(EXAMPLE, expected=expected, env=example(), V=V, gamma=0.5)]
-    losing = [corridor(draw, 2), random_model(draw, [1, 2, 0], 1, high=-1)]
-    cases += [look_ahead_case(draw, env, high=-1) for env in losing]
-    cases.append(Case(env=corridor(draw, 1), V=np.array([-9.0, 0]), gamma=0.9))
-    check_greedy(student, reference, cases)
+    check_greedy(student, reference, [*cases, look_ahead_case(draw, random_model(draw, [2, 3, 0]))])
+    losing = look_ahead_case(draw, losing_model(draw, [1, 2, 0], 1), -3, -1)
+    check_greedy(
+        student,
+        reference,
+        [losing, look_ahead_case(draw, nothing_is_best(draw))],
+        unless_failed="losses",
+    )
 
 
 def test_policy_improvement__ties(student, reference, draw):
     """Several actions are best."""
     twins = model([(0, 0, 1, 1, 2), (0, 1, 1, 1, 2), (0, 2, 1, 1, 1)], 1)
-    routes = Case(env=two_routes(draw), V=np.array([0.0, -1, -1, 0]), gamma=1.0)
+    routes = Case(env=two_routes(draw), V=np.array([0.0, 2, 2, 0]), gamma=0.9)
     check_greedy(student, reference, [look_ahead_case(draw, twins), routes])
 
 
+def test_policy_improvement__extreme_gamma(student, reference, draw):
+    """γ = 0 and γ = 1."""
+    env, V = toll_road(draw, 2, leave_pays=1), np.array([0.0, 4, 0])
+    check_greedy(student, reference, (Case(env=env, V=V, gamma=gamma) for gamma in (0.0, 1.0)))
+
+
 def test_policy_iteration__discounting(student, reference, draw):
-    """Small problems with chance and γ < 1."""
-    cases = [sweep_case(example(), 0.5, EXAMPLE, [[0, 1], [1, 0], [1, 0]])]
-    envs = [random_model(draw, [3, 0]), random_model(draw, [0, 2, 1, 3], loops=False)]
-    cases += [sweep_case(env, 0.8) for env in envs]
-    check_optimal(student, reference, cases)
+    """Small problems with chance and discounting."""
+    envs = [random_model(draw, [3, 0]), random_model(draw, [0, 3, 3, 3])]
+    check_optimal(student, reference, (sweep_case(env, 0.8) for env in envs))
+    now_or_later = model([(0, 0, 1, 2, 3), (0, 1, 1, 1, 0), (1, 0, 1, 2, 4), (1, 1, 1, 2, 1)], 2)
+    check_optimal(student, reference, (sweep_case(now_or_later, gamma) for gamma in (0.5, 0.9)))
+
+
+@weight(4)
+def test_policy_iteration__several_rounds(student, reference, draw):
+    """One improvement is not enough."""
+    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 0.98) for n in (1, 3, 5)))
 
 
 def test_policy_iteration__many_rounds(student, reference, draw):
-    """One improvement is not enough."""
-    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 1.0) for n in (4, 16)))
+    """More than ten improvements are needed."""
+    check_optimal(student, reference, (sweep_case(toll_road(draw, n), 0.999) for n in (1, 15)))
 
 
-def test_policy_iteration__costs_and_ties(student, reference, draw):
-    """At γ = 1, with policies that never end and with equally good routes."""
-    envs = [corridor(draw, 1), corridor(draw, 2), two_routes(draw)]
-    check_optimal(student, reference, (sweep_case(env, 1.0) for env in envs))
+def test_policy_iteration__losses(student, reference, draw):
+    """Every policy loses."""
+    envs = [corridor(draw, 1), toll_road(draw, 4, leave_pays=-9)]
+    check_optimal(student, reference, map(sweep_case, envs, (0.8, 0.99)))
 
 
+def test_policy_iteration__legal(student, reference, draw):
+    """Only legal actions are taken, even if all of them lose."""
+    cases = [sweep_case(example(), 0.5, EXAMPLE, [[0, 1], [1, 0], [1, 0]])]
+    check_optimal(student, reference, [*cases, sweep_case(random_model(draw, [0, 2, 1, 3]), 0.8)])
+    losing = sweep_case(losing_model(draw, [1, 2, 0]), 0.8)
+    check_optimal(
+        student, reference, [losing, sweep_case(nothing_is_best(draw), 0.9)], unless_failed="losses"
+    )
+
+
+def test_policy_iteration__ties(student, reference, draw):
+    """Routes that are equally good."""
+    twins = model([(0, 0, 1, 1, 2), (0, 1, 1, 1, 2), (0, 2, 1, 1, 1)], 1)
+    check_optimal(student, reference, (sweep_case(env, 0.9) for env in (twins, two_routes(draw))))
+
+
+def test_policy_iteration__extreme_gamma(student, reference, draw):
+    """γ = 0, and γ = 1, where some policies never end."""
+    cases = [sweep_case(toll_road(draw, 2), 0.0), sweep_case(toll_road(draw, 4), 1.0)]
+    check_optimal(student, reference, cases)
+    endless = [sweep_case(corridor(draw, length), 1.0) for length in (1, 2)]
+    check_optimal(student, reference, endless, unless_failed="losses")
+
+
+@weight(4)
 def test_value_iteration__discounting(student, draw):
-    """Small problems with chance and γ < 1."""
-    cases = [sweep_case(example(), 0.5, EXAMPLE, [16, 34, 0])]
-    cases += [sweep_case(random_model(draw, shape), 0.8) for shape in ([2, 0], [0, 3, 3, 3])]
-    check_values(student, cases)
+    """Small problems with chance and discounting."""
+    envs = [random_model(draw, [2, 0]), random_model(draw, [0, 3, 3, 3])]
+    check_values(student, (sweep_case(env, 0.8) for env in envs))
 
 
 def test_value_iteration__losses(student, draw):
-    """Every action loses, and some states have fewer actions than others."""
-    # Action 0 leads to the end, so that sweeps still settle on a helper that wrongly prefers it.
-    envs = [corridor(draw, 1, onward=0), random_model(draw, [1, 2, 0], high=-1)]
+    """Every action loses."""
+    envs = [corridor(draw, 1, onward=0), losing_model(draw, [2, 2, 0])]
     check_values(student, (sweep_case(env, 0.9) for env in envs))
 
 
+def test_value_iteration__legal(student, draw):
+    """The maximum is over the legal actions, even if all of them lose."""
+    cases = [sweep_case(example(), 0.5, EXAMPLE, [16, 34, 0])]
+    check_values(student, [*cases, sweep_case(random_model(draw, [0, 2, 1, 3]), 0.8)])
+    envs = [losing_model(draw, [1, 2, 0]), nothing_is_best(draw)]
+    check_values(student, (sweep_case(env, 0.9) for env in envs), unless_failed="losses")
+
+
 def test_value_iteration__settling(student, draw):
-    """At γ = 1, values that take many sweeps to settle."""
-    envs = [toll_road(draw, 4), corridor(draw, 3, onward=0)]
-    check_values(student, (sweep_case(env, 1.0) for env in envs))
-    pay_or_stay = model([(0, 0, 1, 1, -1010), (0, 1, 1, 0, -1)], 1)
-    check_values(student, [sweep_case(pay_or_stay, 1.0, SLOW)])
+    """A small θ, and values that take many sweeps to settle."""
     check_small_theta(student, 0.3)
+    slow = sweep_case(long_wait(0.002, 0.006), 0.999, SLOW)
+    check_values(student, [sweep_case(toll_road(draw, 4), 0.98), slow])
+
+
+def test_value_iteration__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_values(student, (sweep_case(toll_road(draw, n), g) for n, g in [(1, 0.0), (4, 1.0)]))
+    check_values(student, [sweep_case(corridor(draw, 3, onward=0), 1.0)], unless_failed="losses")
 
 
 def test_improvements_on_the_walk__form(student):

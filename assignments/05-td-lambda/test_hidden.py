@@ -1,21 +1,32 @@
 """The hidden tests. `draw` is seeded from the course's secret seed."""
 
 from test_public import (
+    EXTREMES,
     STATES,
     all_but_the_last,
+    cut_off,
+    cut_off_episodes,
     learner_case,
     learner_tour,
-    no_revisit_case,
+    no_revisits,
+    rates,
     return_case,
     return_tour,
+    returns,
+    revisits,
+    second_visits,
     some_lam,
     the_last,
     trace_case,
-    traces_at_the_ends,
 )
 
-from rlcheck.cases import Case
+from rlcheck.cases import Case, weight
 from rlenv import mini_chain_episodes
+
+
+def long_return(draw, t):
+    """γλ is so near 1 that the last of 60 steps still counts."""
+    return returns(draw, [(t + 60, t)], lam=draw.number(0.9, 0.99), gamma=0.99)
 
 
 def test_lambda_weights__decay(student, draw):
@@ -30,73 +41,101 @@ def test_lambda_weights__last(student, draw):
     student.check(cases, view=the_last)
 
 
+@weight(2)
 def test_lambda_weights__whole(student, draw):
-    """All the weights, also for λ = 0 and λ = 1."""
-    lams = (0.0, 1.0, some_lam(draw))
-    student.check(Case(steps=n, lam=lam) for n in (1, draw.randint(4, 12)) for lam in lams)
+    """All the weights."""
+    student.check(Case(steps=n, lam=some_lam(draw)) for n in (1, 3, draw.randint(4, 12)))
 
 
+def test_lambda_weights__extreme_lambda(student, draw):
+    """λ = 0 and λ = 1."""
+    student.check(Case(steps=n, lam=lam) for n in (1, 2, draw.randint(4, 12)) for lam in EXTREMES)
+
+
+@weight(2)
 def test_lambda_return__from_the_start(student, draw):
     """Returns from t = 0."""
-    student.check(return_case(draw, steps, 0) for steps in (1, 2, draw.randint(3, 9)))
-    student.check([long_return_case(draw, 0)])
-    student.check([return_tour(draw, 1)])
+    student.check(returns(draw, [(1, 0), (2, 0), (draw.randint(3, 9), 0)]) + long_return(draw, 0))
 
 
+@weight(3)
 def test_lambda_return__later(student, draw):
     """Returns from later steps."""
-    starts = [(draw.randint(1, 6), left) for left in (1, 2, 4, 9)]
-    student.check(return_case(draw, t + left, t) for t, left in starts)
-    student.check([long_return_case(draw, draw.randint(1, 6))])
-
-
-def long_return_case(draw, t):
-    """γλ is so near 1 that the last of 60 steps still counts."""
-    V, episode = draw.values(6), draw.walk(6, t + 60)
-    return Case(V=V, episode=episode, t=t, lam=draw.number(0.9, 0.99), gamma=1.0)
-
-
-def test_lambda_return__extremes(student, draw):
-    """λ = 0 and λ = 1."""
-    starts = [(draw.randint(0, 4), left, lam) for left in (1, 3, 7) for lam in (0.0, 1.0)]
-    student.check(return_case(draw, t + left, t, lam=lam) for t, left, lam in starts)
+    student.check(returns(draw, [(3, 2), (6, 4), (5, 1), (14, 5)]) + long_return(draw, 3))
 
 
 def test_lambda_return__cut_off(student, draw):
     """Returns in an episode that was cut off."""
-    starts = [(t, left) for left in (1, 2, 5) for t in (0, draw.randint(1, 6))]
-    student.check(return_case(draw, t + left, t, terminated=False) for t, left in starts)
-    student.check(return_case(draw, 4, 1, False, lam) for lam in (0.0, 1.0))
-    student.check(return_tour(draw, last) for last in (0, 2))
+    for steps, t in (1, 0), (5, 0), (4, 3), (8, 3):
+        student.check(return_case(draw, episode, t) for episode in cut_off_episodes(draw, steps))
 
 
-def no_revisits(draw):
-    return [no_revisit_case(draw, steps) for steps in (1, 2, draw.randint(3, 5), 8)]
+def test_lambda_return__extreme_lambda(student, draw):
+    """λ = 0 and λ = 1."""
+    for lam in EXTREMES:
+        student.check(returns(draw, [(2, 1), (3, 0), (9, 2)], lam=lam))
+        cut_short = [
+            return_case(draw, episode, 1, lam=lam) for episode in cut_off_episodes(draw, 4)
+        ]
+        student.check(cut_short, unless_failed="cut_off")
 
 
-def revisits(draw, longest):
-    cases = [learner_case(draw, draw.randint(5, 9), lam=lam) for lam in (None, None, 0.0, 1.0)]
-    return [*cases, learner_case(draw, longest, n_states=12), learner_tour(draw, 1)]
+def test_lambda_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in EXTREMES:
+        student.check(returns(draw, [(2, 0), (4, 1)], gamma=gamma))
 
 
-def cut_off(draw):
-    cases = [learner_case(draw, steps, False) for steps in (1, 2, 5, draw.randint(6, 9))]
-    return [*cases, learner_tour(draw, 0), learner_tour(draw, 2)]
+def test_lambda_return__any_terminal_state(student, draw):
+    """The terminal state is not the first or the last."""
+    student.check(return_tour(draw, 1) for _ in range(2))
+    student.check([return_tour(draw, 0), return_tour(draw, 2)], unless_failed="cut_off")
 
 
+@weight(3)
 def test_forward_td_lambda__no_revisits(student, draw):
-    """Episodes that visit no state twice."""
-    student.check(no_revisits(draw))
+    """Discounting and rewards on the way, with no state visited twice."""
+    student.check(
+        no_revisits(draw, 1, 2, draw.randint(3, 5), 8),
+    )
 
 
+@weight(3)
 def test_forward_td_lambda__revisits(student, draw):
     """States that are visited more than once."""
-    student.check(revisits(draw, 25))  # a plain answer takes time as the cube of the length
+    student.check(
+        revisits(draw, 2, 5, 9, 20),
+    )
 
 
 def test_forward_td_lambda__cut_off(student, draw):
     """Episodes that were cut off."""
-    student.check(cut_off(draw))
+    student.check(
+        cut_off(draw, 1, 3, 9),
+    )
+
+
+def test_forward_td_lambda__extreme_lambda(student, draw):
+    """λ = 0 and λ = 1."""
+    for lam in EXTREMES:
+        student.check(
+            revisits(draw, 2, 8, lam=lam),
+        )
+        student.check(cut_off(draw, 4, lam=lam), unless_failed="cut_off")
+
+
+def test_forward_td_lambda__any_terminal_state(student, draw):
+    """The terminal state is not the first or the last."""
+    student.check(
+        (learner_tour(draw, 1) for _ in range(2)),
+    )
+    student.check([learner_tour(draw, 0), learner_tour(draw, 2)], unless_failed="cut_off")
+
+
+def test_forward_td_lambda__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in EXTREMES:
+        student.check(no_revisits(draw, 1, 3, gamma=gamma))
 
 
 def test_eligibility_update__first_visit(student, draw):
@@ -104,61 +143,116 @@ def test_eligibility_update__first_visit(student, draw):
     student.check(trace_case(draw, n, replacing, 0) for n in (4, 9) for replacing in (False, True))
 
 
+@weight(2)
 def test_eligibility_update__accumulating(student, draw):
     """A second visit, with accumulating traces."""
-    student.check(second_visits(draw, replacing=False))
-    student.check(traces_at_the_ends(draw, replacing=False))
+    student.check(
+        trace_case(draw, n, False, draw.number(low, 2 * low)) for n, low in [(4, 0.3), (9, 2)]
+    )
 
 
+@weight(2)
 def test_eligibility_update__replacing(student, draw):
     """A second visit, with replacing traces."""
-    student.check(second_visits(draw, replacing=True))
-    student.check(traces_at_the_ends(draw, replacing=True))
-
-
-def second_visits(draw, replacing):
-    for lam in (None, 0.0, 1.0):
-        for before in (draw.number(0.1, 0.9), draw.number(2.1, 4)):
-            yield trace_case(draw, draw.randint(4, 9), replacing, before, lam)
-
-
-def test_td_lambda__mini_chain(student, draw):
-    """The episodes of the mini 5-chain, with other λ, α and starting values."""
-    cases = (
-        Case(V=draw.values(7), episode=episode, lam=some_lam(draw), alpha=draw.alpha(), gamma=1.0)
-        for episode in mini_chain_episodes()
+    student.check(
+        trace_case(draw, n, True, draw.number(low, 2 * low)) for n, low in [(4, 0.3), (9, 2)]
     )
+
+
+def test_eligibility_update__extreme_lambda(student, draw):
+    """λ = 0 and λ = 1."""
+    student.check(second_visits(draw, lam=0.0) + second_visits(draw, lam=1.0))
+
+
+def test_eligibility_update__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    student.check(second_visits(draw, gamma=0.0) + second_visits(draw, gamma=1.0))
+
+
+def test_eligibility_update__any_state(student, draw):
+    """The first and the last state have traces too."""
+    for state in 0, 2:
+        E = draw.numbers(3, 0.1, 3)
+        student.check(
+            Case(E=E, state=state, replacing=kind, **rates(draw)) for kind in (False, True)
+        )
+
+
+@weight(2)
+def test_td_lambda__mini_chain(student, draw):
+    """The episodes of the mini 5-chain."""
+    cases = (learner_case(draw, 7, episode, gamma=1.0) for episode in mini_chain_episodes())
     student.check(cases, labels=STATES)
 
 
-def test_td_lambda__discounting(student, draw):
-    """Discounting, rewards on the way and a table that does not start at 0."""
-    student.check(no_revisits(draw), stepwise=True)
+@weight(2)
+def test_td_lambda__no_revisits(student, draw):
+    """Discounting and rewards on the way, with no state visited twice."""
+    student.check(no_revisits(draw, 1, 2, draw.randint(3, 5), 8), stepwise=True)
 
 
+@weight(3)
 def test_td_lambda__revisits(student, draw):
     """States that are visited more than once."""
-    student.check(revisits(draw, 100), stepwise=True)
+    student.check(revisits(draw, 2, 5, 9, 100), stepwise=True)
 
 
 def test_td_lambda__cut_off(student, draw):
     """Episodes that were cut off."""
-    student.check(cut_off(draw), stepwise=True)
+    student.check(cut_off(draw, 1, 3, 9), stepwise=True)
+
+
+def test_td_lambda__extreme_lambda(student, draw):
+    """λ = 0 and λ = 1."""
+    for lam in EXTREMES:
+        student.check(revisits(draw, 2, 8, lam=lam), stepwise=True)
+        student.check(cut_off(draw, 4, lam=lam), unless_failed="cut_off")
+
+
+def test_td_lambda__any_terminal_state(student, draw):
+    """The terminal state is not the first or the last."""
+    student.check((learner_tour(draw, 1) for _ in range(2)), stepwise=True)
+    student.check([learner_tour(draw, 0), learner_tour(draw, 2)], unless_failed="cut_off")
+
+
+def test_td_lambda__zero_gamma(student, draw):
+    """γ = 0."""
+    student.check(no_revisits(draw, 1, 3, gamma=0.0), stepwise=True)
 
 
 def test_replacing_td_lambda__no_revisits(student, draw):
-    """Episodes that visit no state twice."""
-    student.check(no_revisits(draw), stepwise=True)
+    """Discounting and rewards on the way, with no state visited twice."""
+    student.check(no_revisits(draw, 1, 2, draw.randint(3, 5), 8), stepwise=True)
 
 
+@weight(4)
 def test_replacing_td_lambda__revisits(student, draw):
     """States that are visited more than once."""
-    student.check(revisits(draw, 100), stepwise=True)
+    student.check(revisits(draw, 2, 5, 9, 100), stepwise=True)
 
 
 def test_replacing_td_lambda__cut_off(student, draw):
-    """Episodes that were cut off, with states visited more than once."""
-    student.check(cut_off(draw), stepwise=True)
+    """Episodes that were cut off."""
+    student.check(cut_off(draw, 1, 3, 9), stepwise=True)
+
+
+def test_replacing_td_lambda__extreme_lambda(student, draw):
+    """λ = 0 and λ = 1."""
+    for lam in EXTREMES:
+        student.check(revisits(draw, 2, 8, lam=lam), stepwise=True)
+        student.check(cut_off(draw, 4, lam=lam), unless_failed="cut_off")
+
+
+def test_replacing_td_lambda__any_terminal_state(student, draw):
+    """The terminal state is not the first or the last."""
+    student.check((learner_tour(draw, 1) for _ in range(2)), stepwise=True)
+    student.check([learner_tour(draw, 0), learner_tour(draw, 2)], unless_failed="cut_off")
+
+
+def test_replacing_td_lambda__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in EXTREMES:
+        student.check(revisits(draw, 2, 5, gamma=gamma), stepwise=True)
 
 
 def test_gap_between_the_views__answer(student):

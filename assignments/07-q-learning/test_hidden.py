@@ -2,57 +2,51 @@
 
 import numpy as np
 from test_public import (
+    DOUBLE,
+    EXPECTED,
+    LEARNER,
     both_tables,
+    check_double,
     check_one_flip,
-    double_case,
-    expected_case,
-    few_actions,
-    fixed_actions,
-    learner_case,
-    self_loop,
     target_case,
-    tied_case,
-    ties_evened,
-    turning_coin_case,
+    tied_play,
+    turning_coin,
 )
 
-from rlcheck.cases import Case
-
-SIDES = (True, False)
-
-
-def short_and_long(draw):
-    for steps in (1, 2, draw.randint(4, 9)):
-        yield fixed_actions(draw, steps, n_actions=3)
-    yield fixed_actions(draw, 80, n_states=12, n_actions=4)
-
-
-def self_loops(draw):
-    return [self_loop(draw, steps, k) for steps, k in [(2, 3), (3, 2), (8, 4)]]
+from rlcheck.cases import Case, weight
+from rlcheck.plays import (
+    NEGATIVE,
+    THREE,
+    check_plays,
+    distinct,
+    fewer_actions,
+    played,
+    self_loop,
+    ties_evened,
+)
 
 
-def cut_off(draw):
-    return [fixed_actions(draw, steps, False, 6, 3) for steps in (1, 2, 3, 9)]
-
-
-def restricted(draw):
-    return [few_actions(draw, steps) for steps in (1, 2, 3, 4, 7, 15)]
-
-
-def rows(draw):
-    return [draw.numbers(k, low, low + 8) for k in (1, 2, 5, 10) for low in (-9, -3)]
+def rows(draw, low=0.1):
+    return [draw.numbers(k, low, low + 8) for k in (1, 2, 5, 10)]
 
 
 def tied_rows(draw):
     for k, tied in [(2, 2), (4, 2), (6, 3), (5, 5)]:
         q = draw.numbers(k, -9, -3)
-        q[draw.sample(range(k), tied)] = draw.number(-2, 2)
+        q[draw.sample(range(k), tied)] = draw.number(0.1, 2)
         yield q
 
 
+def two_opinions(draw, select_q, **changes):
+    return target_case(
+        draw, select_q=select_q, evaluate_q=draw.numbers(len(select_q), -9, 9), **changes
+    )
+
+
+@weight(3)
 def test_q_learning_target__best_action(student, draw):
     """The best action is anywhere in the row."""
-    student.check(target_case(draw, next_q=draw.numbers(k, 0, 9)) for k in (1, 2, 3, 4, 10))
+    student.check(target_case(draw, next_q=q) for q in rows(draw))
     student.check([target_case(draw, next_q=[draw.number(-9, -5), draw.number(0, 4)])])
 
 
@@ -61,32 +55,65 @@ def test_q_learning_target__negative_values(student, draw):
     student.check(target_case(draw, next_q=draw.numbers(k, -20, -1)) for k in (1, 2, 4, 10))
 
 
+def test_q_learning_target__ties(student, draw):
+    """Several actions tie for best."""
+    student.check(target_case(draw, next_q=q) for q in tied_rows(draw))
+
+
+def test_q_learning_target__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    student.check(target_case(draw, next_q=distinct(draw, 3, 2, 8), gamma=g) for g in (0.0, 1.0))
+
+
+@weight(5)
 def test_q_learning__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check((learner_case(draw, play) for play in short_and_long(draw)), stepwise=True)
+    plays = [played(draw, steps, n_legal=THREE) for steps in (1, 2, 7)]
+    check_plays(student, LEARNER, [*plays, played(draw, 80, n_legal=[4] * 12)])
 
 
 def test_q_learning__when_to_choose(student, draw):
     """A step that stays in its state, so that it matters when the next action is chosen."""
-    student.check((learner_case(draw, play) for play in self_loops(draw)), stepwise=True)
+    check_plays(
+        student, LEARNER, [self_loop(draw, T, n_actions=k) for T, k in [(2, 3), (3, 2), (8, 4)]]
+    )
 
 
 def test_q_learning__cut_off(student, draw):
     """Episodes that are cut off."""
-    student.check((learner_case(draw, play) for play in cut_off(draw)), stepwise=True)
+    check_plays(
+        student, LEARNER, [played(draw, T, terminated=False, n_legal=THREE) for T in (1, 3, 9)]
+    )
+
+
+def test_q_learning__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_plays(student, LEARNER, [played(draw, 4, gamma=gamma) for gamma in (0.0, 1.0)])
+
+
+def test_q_learning__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    check_plays(student, LEARNER, [played(draw, T, n_legal=THREE, low=NEGATIVE) for T in (2, 7)])
 
 
 def test_q_learning__legal_actions(student, draw):
-    """Negative values, and states with fewer legal actions than the table has columns."""
-    student.check((learner_case(draw, play) for play in restricted(draw)), stepwise=True)
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, LEARNER, fewer_actions(draw, [4, 15]))
+    negative = fewer_actions(draw, [7], low=NEGATIVE)
+    check_plays(student, LEARNER, negative, unless_failed="negative_values")
 
 
+@weight(3)
 def test_epsilon_greedy_probabilities__one_best(student, draw):
     """One action is best."""
-    student.check(Case(q=q, epsilon=draw.alpha()) for q in rows(draw))
-    student.check(Case(q=draw.numbers(3), epsilon=epsilon) for epsilon in (0.0, 1.0))
-    close = draw.number(-1, 1) + np.array([0, 2e-4, 1e-4])
-    student.check([Case(q=close, epsilon=draw.alpha())])
+    rows = [draw.numbers(k, 0.1, 5) for k in (1, 2, 5, 10)]
+    rows.append(draw.number(0.1, 1) + np.array([0, 2e-4, 1e-4]))
+    student.check(Case(q=q, epsilon=draw.alpha()) for q in rows)
+
+
+def test_epsilon_greedy_probabilities__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    student.check(Case(q=draw.numbers(k, -9, -1), epsilon=draw.alpha()) for k in (2, 5, 10))
 
 
 def test_epsilon_greedy_probabilities__ties(student, draw):
@@ -94,41 +121,97 @@ def test_epsilon_greedy_probabilities__ties(student, draw):
     student.check((Case(q=q, epsilon=draw.alpha()) for q in tied_rows(draw)), view=ties_evened)
 
 
+def test_epsilon_greedy_probabilities__extreme_epsilon(student, draw):
+    """ε = 0 and ε = 1."""
+    student.check(Case(q=draw.numbers(3, 0.1, 5), epsilon=epsilon) for epsilon in (0.0, 1.0))
+
+
+@weight(4)
 def test_expected_sarsa_target__one_best(student, draw):
     """One action is best."""
-    student.check(target_case(draw, next_q=q, epsilon=draw.alpha()) for q in rows(draw))
-    student.check(target_case(draw, next_q=draw.numbers(3), epsilon=edge) for edge in (0.0, 1.0))
+    student.check(target_case(draw, draw.alpha(), next_q=q) for q in rows(draw))
+
+
+def test_expected_sarsa_target__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    student.check(target_case(draw, draw.alpha(), next_q=q) for q in rows(draw, -9))
 
 
 def test_expected_sarsa_target__ties(student, draw):
     """Several actions tie for best."""
-    student.check(target_case(draw, next_q=q, epsilon=draw.alpha()) for q in tied_rows(draw))
+    student.check(target_case(draw, draw.alpha(), next_q=q) for q in tied_rows(draw))
 
 
+def test_expected_sarsa_target__extreme_epsilon(student, draw):
+    """ε = 0 and ε = 1."""
+    student.check(target_case(draw, edge, next_q=distinct(draw, 3, 2, 8)) for edge in (0.0, 1.0))
+
+
+def test_expected_sarsa_target__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    student.check(target_case(draw, 0.3, g, next_q=distinct(draw, 3, 2, 8)) for g in (0.0, 1.0))
+
+
+@weight(5)
 def test_expected_sarsa__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check((expected_case(draw, play) for play in short_and_long(draw)), stepwise=True)
+    plays = [played(draw, steps, n_legal=THREE) for steps in (1, 2, 7)]
+    check_plays(student, EXPECTED, [*plays, played(draw, 80, n_legal=[4] * 12)])
 
 
 def test_expected_sarsa__when_to_choose(student, draw):
     """A step that stays in its state, so that it matters when the next action is chosen."""
-    student.check((expected_case(draw, play) for play in self_loops(draw)), stepwise=True)
+    check_plays(
+        student, EXPECTED, [self_loop(draw, T, n_actions=k) for T, k in [(2, 3), (3, 2), (8, 4)]]
+    )
 
 
 def test_expected_sarsa__cut_off(student, draw):
     """Episodes that are cut off."""
-    student.check((expected_case(draw, play) for play in cut_off(draw)), stepwise=True)
+    check_plays(
+        student, EXPECTED, [played(draw, T, terminated=False, n_legal=THREE) for T in (1, 3, 9)]
+    )
+
+
+def test_expected_sarsa__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_plays(student, EXPECTED, [played(draw, 4, gamma=gamma) for gamma in (0.0, 1.0)])
+
+
+def test_expected_sarsa__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    check_plays(student, EXPECTED, [played(draw, T, n_legal=THREE, low=NEGATIVE) for T in (2, 7)])
 
 
 def test_expected_sarsa__legal_actions(student, draw):
-    """Negative values, and states with fewer legal actions than the table has columns."""
-    student.check((expected_case(draw, play) for play in restricted(draw)), stepwise=True)
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, EXPECTED, fewer_actions(draw, [4, 15]))
+    negative = fewer_actions(draw, [7], low=NEGATIVE)
+    check_plays(student, EXPECTED, negative, unless_failed="negative_values")
 
 
+def test_expected_sarsa__ties(student, draw):
+    """Several actions tie for best in the next state."""
+    for tied in [1, 2], [0, 1, 2]:
+        play = played(draw, 2, n_legal=THREE)
+        play["Q"][1:-1, tied] = draw.number(8.1, 9)
+        check_plays(student, EXPECTED, [play])
+
+
+def test_expected_sarsa__extreme_epsilon(student, draw):
+    """ε = 0 and ε = 1."""
+    check_plays(student, EXPECTED, [played(draw, 3, epsilon=epsilon) for epsilon in (0.0, 1.0)])
+
+
+@weight(3)
 def test_double_q_target__two_opinions(student, draw):
     """The two arrays may disagree on the best action."""
-    for q in rows(draw):
-        student.check([target_case(draw, select_q=q, evaluate_q=draw.numbers(len(q), -9, 9))])
+    student.check(two_opinions(draw, q) for q in rows(draw))
+
+
+def test_double_q_target__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    student.check(two_opinions(draw, q) for q in rows(draw, -9))
 
 
 def test_double_q_target__ties(student, draw):
@@ -138,40 +221,63 @@ def test_double_q_target__ties(student, draw):
         student.check(target_case(draw, select_q=q, evaluate_q=each) for each in (other, -other))
 
 
+def test_double_q_target__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    student.check(two_opinions(draw, draw.numbers(6, 1, 9), gamma=gamma) for gamma in (0.0, 1.0))
+
+
+@weight(5)
 def test_double_q_learning__updates(student, draw):
-    """The updates of either table, with discounting, revisits and ties."""
-    cases = [double_case(draw, play, side) for side in SIDES for play in short_and_long(draw)]
-    cases += [tied_case(draw, draw.sample(range(3), 2), side) for side in SIDES]
-    student.check(cases, view=both_tables, stepwise=True)
+    """The updates of either table, with discounting and revisits."""
+    plays = [played(draw, steps, n_legal=THREE) for steps in (1, 2, 7)]
+    check_double(student, draw, [*plays, played(draw, 60, n_legal=[4] * 12)])
 
 
+@weight(2)
 def test_double_q_learning__a_flip_for_each_step(student, draw):
     """The coin changes sides during the episode."""
-    shapes = [(draw.choices(range(1, 6), k=count), side) for count in (2, 5) for side in SIDES]
-    cases = (turning_coin_case(draw, stretches, side) for stretches, side in shapes)
-    student.check(cases, view=both_tables, stepwise=True)
+    shapes = [([1, 1], False), ([2, 4], True), ([5, 1, 3, 2, 4], False)]
+    check_plays(student, DOUBLE, [turning_coin(draw, *each) for each in shapes], view=both_tables)
 
 
+@weight(2)
 def test_double_q_learning__one_flip_for_both_roles(student, reference, draw):
     """One flip decides both roles, with a coin that turns on every call."""
-    for first in SIDES:
+    for first in (True, False):
         check_one_flip(student, reference, draw, first)
 
 
-def test_double_q_learning__acting(student, draw):
-    """Greedy steps on the sum of the tables, each chosen after the last update."""
-    cases = (double_case(draw, play, side) for side in SIDES for play in self_loops(draw))
-    student.check(cases, view=both_tables, stepwise=True)
+def test_double_q_learning__when_to_choose(student, draw):
+    """A step that stays in its state, so that it matters when the next action is chosen."""
+    check_double(student, draw, [self_loop(draw, T, n_actions=k) for T, k in [(2, 2), (8, 4)]])
 
 
 def test_double_q_learning__cut_off(student, draw):
     """Episodes that are cut off."""
-    student.check((double_case(draw, p) for p in cut_off(draw)), view=both_tables, stepwise=True)
+    check_double(student, draw, [played(draw, T, terminated=False, n_legal=THREE) for T in (1, 9)])
+
+
+def test_double_q_learning__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    check_double(student, draw, [played(draw, T, n_legal=THREE, low=NEGATIVE) for T in (2, 5)])
 
 
 def test_double_q_learning__legal_actions(student, draw):
-    """Negative values, and states with fewer legal actions than the table has columns."""
-    student.check((double_case(draw, p) for p in restricted(draw)), view=both_tables, stepwise=True)
+    """States with fewer legal actions than the table has columns."""
+    check_double(student, draw, fewer_actions(draw, [6]))
+    negative = fewer_actions(draw, [], low=NEGATIVE)
+    check_double(student, draw, negative, unless_failed="negative_values")
+
+
+def test_double_q_learning__ties(student, draw):
+    """Several actions tie for best in the table that learns."""
+    plays = [tied_play(draw, draw.sample(range(3), 2), side) for side in (True, False)]
+    check_plays(student, DOUBLE, plays, view=both_tables)
+
+
+def test_double_q_learning__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_double(student, draw, [played(draw, 4, n_legal=THREE, gamma=g) for g in (0.0, 1.0)])
 
 
 def test_who_is_near_q_star_early__answer(student):

@@ -2,16 +2,27 @@
 
 import math
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
-from rlcheck.cases import Case
+from rlcheck.cases import Case, weight
+from rlcheck.plays import (
+    NEGATIVE,
+    THREE,
+    at_steps,
+    case,
+    check_plays,
+    fewer_actions,
+    played,
+    recorded,
+    self_loop,
+)
 from rlcheck.scripted import ScriptedChooser, ScriptedEnv, ScriptedErrorFunction
 from rlenv import Episode
 
 INF = math.inf
 # The arguments that each kind of function takes.
+RATIO = "episode first last pi b"
 SARSA = "Q episode t n gamma"
 EXPECTED = "Q episode t n pi gamma"
 ERROR = "Q episode t n pi b gamma"
@@ -34,221 +45,352 @@ EXAMPLE = {
 }
 
 
-def case(names, values, title="", expected=None):
-    return Case(title, expected=expected, **{name: values[name] for name in names.split()})
-
-
 def example(names, expected):
     env = ScriptedEnv([1, 2, 3, 4], [2.0, 4.0, 8.0], True, 5, 2, [2] * 5)
     live = {"env": env, "choose_action": ScriptedChooser(env, [1, 1, 0, 0])}
     return case(names, EXAMPLE | live, "the handout's worked example", expected)
 
 
-def primes(t, n, terminated, product):
+def primes(t, n, product):
     """Three steps whose ratios are primes, so that a result shows which of them it used."""
-    rewards = [float(k == t) for k in range(3)]
-    if terminated:
-        episode, ratios = Episode([1, 2, 3, 0], [1] * 3, rewards), "ρ_0 to ρ_2 are 2, 3, 5"
-    else:
-        episode, ratios = (
-            Episode([1, 2, 3, 4], [1] * 4, rewards, False),
-            "ρ_0 to ρ_3 are 2, 3, 5, 7",
-        )
-    pi = np.array([[0.5, 0.5], [0.8, 0.2], [0.7, 0.3], [0.5, 0.5], [0.3, 0.7]])
+    episode = Episode([1, 2, 3, 0], [1] * 3, [float(k == t) for k in range(3)])
+    pi = np.array([[0.5, 0.5], [0.8, 0.2], [0.7, 0.3], [0.5, 0.5], [0.5, 0.5]])
     b, Q = np.tile([0.9, 0.1], (5, 1)), np.zeros((5, 2))
-    title = f"here G - Q is 1 and {ratios}, so the result shows which ratios were used"
-    return Case(title, expected=product, Q=Q, episode=episode, t=t, n=n, pi=pi, b=b, gamma=1.0)
+    title = "here G - Q is 1 and ρ_0 to ρ_2 are 2, 3, 5, so the result shows which ratios were used"
+    return Case(title, expected=product, Q=Q, episode=episode, t=t, n=n, pi=pi, b=b, gamma=0.5)
 
 
-def policy(draw, n_legal):
-    """Each legal action gets at least 0.2, which keeps the ratios of a moderate size."""
-    whole = 10 ** min(draw.decimals, 2)
-    table = np.zeros((len(n_legal), max(n_legal)))
-    for row, count in zip(table, n_legal, strict=True):
-        spare = whole - count * whole // 5
-        cuts = [0, *sorted(draw.randint(0, spare) for _ in range(count - 1)), spare]
-        row[:count] = [(whole // 5 + high - low) / whole for low, high in pairwise(cuts)]
-    return table
+def never_taken(draw, steps, t, n, k):
+    """π never takes the action of step k. No state is revisited, so no other ratio is 0."""
+    arguments = recorded(draw, steps, t, n, n_legal=[2] * (steps + 2))
+    states = [*draw.sample(range(1, steps + 1), steps), 0]
+    episode = replace(arguments["episode"], states=states)
+    arguments["pi"][states[k]] = np.eye(2)[1 - episode.actions[k]]
+    return arguments | {"episode": episode}
 
 
-def recorded(draw, steps, t, n, terminated=True, n_actions=2, zero_at=None, on_policy=False):
-    """Arguments for a function of a recorded episode. π never takes the action of step zero_at."""
-    n_states = 6 if zero_at is None else steps + 3
-    episode = draw.episode(n_states, steps, terminated, n_actions)
-    pi, b = (policy(draw, [n_actions] * n_states) for _ in range(2))
-    if zero_at is not None:  # with no revisits, so that no other ratio is 0
-        states = draw.sample(range(1, n_states - 1), steps + 1)
-        episode = replace(episode, states=[*states[:-1], 0] if terminated else states)
-        pi[states[zero_at]] = np.eye(n_actions)[episode.actions[zero_at] - 1]
-    tables = {"V": draw.values(n_states), "Q": draw.action_values(n_states, n_actions)}
-    policies = {"pi": pi, "b": pi.copy() if on_policy else b}
-    return {"episode": episode, "t": t, "n": n, "gamma": draw.gamma(), **tables, **policies}
+def on_policy(arguments):
+    return arguments | {"pi": arguments["b"].copy()}
 
 
-def cases(draw, names, shapes, **options):
-    """A case for each (steps, t, n)."""
-    return [case(names, recorded(draw, *shape, **options)) for shape in shapes]
+def ratio_case(arguments, first, last):
+    return case(RATIO, arguments | {"first": first, "last": last})
 
 
-def ratio_case(draw, steps, first, last, **options):
-    values = recorded(draw, steps, 0, 1, **options) | {"first": first, "last": last}
-    return case("episode first last pi b", values)
-
-
-def live(draw, steps, n, terminated=True, n_legal=(2,) * 5, greedy=0.4):
-    """Arguments for a function that plays. With three inner states, four steps revisit one."""
-    env = draw.env(len(n_legal), max(n_legal), steps, terminated, list(n_legal))
-    Q = draw.action_values(env.n_states, env.n_actions)
-    for state in range(1, env.n_states - 1):
-        Q[state, n_legal[state] :] = 9  # tempting, but not legal
-    values = {"env": env, "Q": Q, "choose_action": draw.chooser(env, greedy), "n": n}
-    values |= {"pi": policy(draw, n_legal), "b": policy(draw, n_legal)}
-    return values | {"alpha": draw.alpha(), "gamma": draw.gamma(), "error": ScriptedErrorFunction()}
-
-
-def souring(draw, steps, n):
-    """One state and only losses, so that the updates keep changing which action looks best."""
-    values = live(draw, steps, n, n_legal=(2, 2, 2), greedy=1)
-    values["env"].rewards = draw.numbers(steps, -3, -2).tolist()
-    return values | {"Q": draw.action_values(3, 2, -0.4, -0.1), "alpha": draw.number(0.3, 0.4)}
-
-
-def one_narrow_state(draw, narrow):
-    """Greedy steps in the states 1 and 2, of which only `narrow` has a spare column."""
-    values = live(draw, 2, 1, n_legal=[3 - (state == narrow) for state in range(4)], greedy=1)
-    values["env"].states = [1, 2, 3]
-    return values
+def ratios(draw, shapes, **options):
+    """A case for each (steps, first, last)."""
+    return [ratio_case(recorded(draw, T, 0, 1, **options), *ends) for T, *ends in shapes]
 
 
 def extreme_policies(draw, steps, n):
     """A π that never takes action 0, and then π = b."""
-    never, same = live(draw, steps, n, greedy=0), live(draw, steps, n)
+    never = played(draw, steps, n, pi=np.tile([0.0, 1.0], (5, 1)))
     never["choose_action"].script[:3] = [1, 0, 1]
-    return [never | {"pi": np.tile([0.0, 1.0], (5, 1))}, same | {"pi": same["b"].copy()}]
+    return [never, on_policy(played(draw, steps, n))]
 
 
 def samples(draw, count):
     return Case(x=draw.numbers(count), y=draw.numbers(count), mean_y=draw.number(1, 4))
 
 
+@weight(4)
 def test_importance_ratio__products(student, draw):
     """Products over one step or more."""
-    student.check([example("episode first last pi b", 0.75)])
-    student.check(ratio_case(draw, *shape) for shape in [(1, 0, 0), (3, 0, 1), (6, 2, 5)])
-    student.check([ratio_case(draw, 2, 1, 2, terminated=False, n_actions=3)])
+    student.check([example(RATIO, 0.75), *ratios(draw, [(1, 0, 0), (3, 0, 1), (6, 2, 5)])])
 
 
-def test_importance_ratio__special(student, draw):
-    """No steps at all, π = b, and an action that π never takes."""
-    student.check([ratio_case(draw, 1, 1, 0), ratio_case(draw, 3, 2, 1)])
-    student.check([ratio_case(draw, 2, 0, 1, on_policy=True)])
-    student.check(ratio_case(draw, 3, 1, 2, zero_at=k) for k in (0, 2))
+def test_importance_ratio__no_steps(student, draw):
+    """Empty ranges, beside some that are not."""
+    student.check(ratios(draw, [(1, 1, 0), (3, 2, 1), (3, 2, 2), (3, 1, 2)]))
 
 
+def test_importance_ratio__cut_off(student, draw):
+    """A range that ends with A_T, in an episode that was cut off."""
+    student.check(ratios(draw, [(1, 0, 1), (2, 1, 2)], terminated=False, n_legal=THREE))
+
+
+def test_importance_ratio__extreme_policies(student, draw):
+    """An action that π never takes, and π = b."""
+    student.check(ratio_case(never_taken(draw, 3, 0, 1, k), 1, 2) for k in (0, 1, 2))
+    student.check([ratio_case(on_policy(recorded(draw, 2, 0, 1)), 0, 1)])
+
+
+@weight(4)
 def test_n_step_sarsa_return__inside(student, draw):
     """Returns that end before the episode does."""
-    student.check([example(SARSA, 5), *cases(draw, SARSA, [(2, 0, 1), (4, 1, 2), (7, 2, 4)])])
+    student.check([example(SARSA, 5), *at_steps(draw, SARSA, [(2, 0, 1), (3, 0, 2), (4, 1, 2)])])
+    student.check(at_steps(draw, SARSA, [(7, 2, 4)], n_legal=THREE))
 
 
 def test_n_step_sarsa_return__to_the_end(student, draw):
-    """Returns that reach the end of a terminated or cut-off episode."""
-    student.check(cases(draw, SARSA, [(1, 0, 1), (3, 1, 4), (3, 0, INF)]))
-    student.check(cases(draw, SARSA, [(1, 0, 1), (3, 1, 4), (3, 1, INF)], terminated=False))
+    """Returns that reach the terminal state."""
+    student.check(at_steps(draw, SARSA, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (5, 2, 3)]))
 
 
+def test_n_step_sarsa_return__cut_off(student, draw):
+    """Episodes that were cut off."""
+    student.check(
+        at_steps(draw, SARSA, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (4, 1, 2)], terminated=False)
+    )
+
+
+def test_n_step_sarsa_return__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, SARSA, [(1, 0, INF), (4, 1, INF)]))
+    student.check(at_steps(draw, SARSA, [(3, 1, INF)], terminated=False), unless_failed="cut_off")
+
+
+def test_n_step_sarsa_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, SARSA, [(2, 0, 1), (5, 1, 2)], gamma=gamma))
+
+
+@weight(2)
 def test_n_step_off_policy_sarsa_error__ranges(student):
-    """Which ratios count in an episode that terminates."""
-    products = [(0, 1, 3), (0, 2, 3 * 5), (1, 1, 5), (0, 3, 3 * 5), (2, 1, 1), (1, INF, 5)]
-    student.check(primes(t, n, True, product) for t, n, product in products)
+    """Which ratios count, and which do not."""
+    student.check(primes(t, n, product) for t, n, product in [(0, 1, 3), (0, 2, 3 * 5), (1, 1, 5)])
+
+
+@weight(3)
+def test_n_step_off_policy_sarsa_error__weighting(student, draw):
+    """The ratios weight the whole error."""
+    student.check([example(ERROR, 3), *at_steps(draw, ERROR, [(2, 0, 1), (4, 0, 2), (7, 1, 3)])])
+
+
+def test_n_step_off_policy_sarsa_error__to_the_end(student, draw):
+    """Returns that reach the terminal state."""
+    student.check(primes(t, n, product) for t, n, product in [(0, 3, 3 * 5), (1, 2, 5), (2, 4, 1)])
+    student.check(at_steps(draw, ERROR, [(1, 0, 1), (4, 1, 5)]))
 
 
 def test_n_step_off_policy_sarsa_error__cut_off(student, draw):
-    """Which ratios count in an episode that was cut off."""
-    products = [(2, 1, 7), (0, 2, 3 * 5), (1, INF, 5 * 7)]
-    student.check(primes(t, n, False, product) for t, n, product in products)
-    student.check(cases(draw, ERROR, [(1, 0, 3)], terminated=False))
+    """Episodes that were cut off."""
+    student.check(
+        at_steps(draw, ERROR, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (4, 1, 2)], terminated=False)
+    )
 
 
-def test_n_step_off_policy_sarsa_error__weighting(student, draw):
-    """The weighted error, also with ρ = 0 and with π = b."""
-    student.check([example(ERROR, 3), *cases(draw, ERROR, [(1, 0, 1), (6, 1, 3)])])
-    student.check(case(ERROR, recorded(draw, 2, 0, 1, zero_at=k)) for k in (0, 1))
-    student.check(cases(draw, ERROR, [(3, 0, 2)], on_policy=True))
+def test_n_step_off_policy_sarsa_error__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, ERROR, [(1, 0, INF), (4, 1, INF)]))
+    student.check(at_steps(draw, ERROR, [(3, 1, INF)], terminated=False), unless_failed="cut_off")
 
 
+def test_n_step_off_policy_sarsa_error__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, ERROR, [(2, 0, 1), (5, 1, 2)], gamma=gamma))
+
+
+def test_n_step_off_policy_sarsa_error__extreme_policies(student, draw):
+    """An action that π never takes, and π = b."""
+    student.check(case(ERROR, never_taken(draw, 3, 0, 2, k)) for k in (0, 1, 2))
+    student.check([case(ERROR, on_policy(recorded(draw, 3, 0, 2)))])
+
+
+@weight(4)
 def test_n_step_expected_sarsa_return__inside(student, draw):
     """Returns that end before the episode does."""
-    student.check([example(EXPECTED, 5.75), *cases(draw, EXPECTED, [(2, 0, 1), (4, 1, 2)])])
-    student.check(cases(draw, EXPECTED, [(7, 2, 4)], n_actions=3))
+    student.check(
+        [example(EXPECTED, 5.75), *at_steps(draw, EXPECTED, [(2, 0, 1), (3, 0, 2), (4, 1, 2)])]
+    )
+    student.check(at_steps(draw, EXPECTED, [(7, 2, 4)], n_legal=THREE))
 
 
 def test_n_step_expected_sarsa_return__to_the_end(student, draw):
-    """Returns that reach the end of a terminated or cut-off episode."""
-    student.check(cases(draw, EXPECTED, [(1, 0, 1), (3, 1, INF)]))
-    student.check(cases(draw, EXPECTED, [(1, 0, 1), (3, 1, 4), (3, 0, INF)], terminated=False))
+    """Returns that reach the terminal state."""
+    student.check(at_steps(draw, EXPECTED, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (5, 2, 3)]))
 
 
+def test_n_step_expected_sarsa_return__cut_off(student, draw):
+    """Episodes that were cut off."""
+    student.check(
+        at_steps(draw, EXPECTED, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (4, 1, 2)], terminated=False)
+    )
+
+
+def test_n_step_expected_sarsa_return__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, EXPECTED, [(1, 0, INF), (4, 1, INF)]))
+    student.check(
+        at_steps(draw, EXPECTED, [(3, 1, INF)], terminated=False), unless_failed="cut_off"
+    )
+
+
+def test_n_step_expected_sarsa_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, EXPECTED, [(2, 0, 1), (5, 1, 2)], gamma=gamma))
+
+
+@weight(2)
 def test_n_step_expected_sarsa_error__ranges(student):
-    """Which ratios count in an episode that terminates."""
-    products = [(0, 1, 1), (0, 2, 3), (1, 2, 5), (0, 3, 3 * 5), (2, 4, 1), (0, INF, 3 * 5)]
-    student.check(primes(t, n, True, product) for t, n, product in products)
+    """Which ratios count, and which do not."""
+    student.check(primes(t, n, product) for t, n, product in [(0, 1, 1), (0, 2, 3), (1, 1, 1)])
+
+
+@weight(3)
+def test_n_step_expected_sarsa_error__weighting(student, draw):
+    """The ratios weight the whole error."""
+    student.check(
+        [example(ERROR, 7.125), *at_steps(draw, ERROR, [(2, 0, 1), (4, 0, 2), (7, 1, 3)])]
+    )
+
+
+def test_n_step_expected_sarsa_error__to_the_end(student, draw):
+    """Returns that reach the terminal state."""
+    student.check(primes(t, n, product) for t, n, product in [(0, 3, 3 * 5), (1, 2, 5), (2, 4, 1)])
+    student.check(at_steps(draw, ERROR, [(1, 0, 1), (4, 1, 5)]))
 
 
 def test_n_step_expected_sarsa_error__cut_off(student, draw):
-    """Which ratios count in an episode that was cut off."""
-    student.check([primes(2, 1, False, 1), primes(1, INF, False, 5)])
-    student.check(cases(draw, ERROR, [(2, 0, 3)], terminated=False))
+    """Episodes that were cut off."""
+    student.check(
+        at_steps(draw, ERROR, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (4, 1, 2)], terminated=False)
+    )
 
 
-def test_n_step_expected_sarsa_error__weighting(student, draw):
-    """The weighted error, also with ρ = 0 and with π = b."""
-    student.check([example(ERROR, 7.125), *cases(draw, ERROR, [(1, 0, 1), (6, 1, 3)])])
-    student.check(case(ERROR, recorded(draw, 3, 0, 2, zero_at=k)) for k in (1, 2))
-    student.check(cases(draw, ERROR, [(3, 0, 2)], on_policy=True))
+def test_n_step_expected_sarsa_error__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, ERROR, [(1, 0, INF), (4, 1, INF)]))
+    student.check(at_steps(draw, ERROR, [(3, 1, INF)], terminated=False), unless_failed="cut_off")
 
 
-def test_n_step_control__timing(student, draw):
-    """Each step is updated once, as soon as n more have been taken or the episode is over."""
-    shapes = [(1, 1), (2, 1), (3, 2), (2, 4), (3, INF), (12, 3)]
-    student.check((case(LOOP, live(draw, *shape)) for shape in shapes), stepwise=True)
+def test_n_step_expected_sarsa_error__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, ERROR, [(2, 0, 1), (5, 1, 2)], gamma=gamma))
+
+
+def test_n_step_expected_sarsa_error__extreme_policies(student, draw):
+    """An action that π never takes, and π = b."""
+    student.check(case(ERROR, never_taken(draw, 3, 0, 2, k)) for k in (0, 1, 2))
+    student.check([case(ERROR, on_policy(recorded(draw, 3, 0, 2)))])
+
+
+@weight(5)
+def test_n_step_control__when_to_update(student, draw):
+    """Each step is updated once, n steps later or at the end."""
+    shapes = [(1, 1), (2, 1), (2, 2), (3, 2), (5, 3), (12, 4)]
+    check_plays(student, LOOP, [played(draw, T, n) for T, n in shapes])
+
+
+def test_n_step_control__when_to_choose(student, draw):
+    """Steps that stay in their state, so that it matters when each action is chosen."""
+    check_plays(student, LOOP, [self_loop(draw, T, n) for T, n in [(2, 1), (3, 2), (6, 2)]])
 
 
 def test_n_step_control__cut_off(student, draw):
     """Episodes that are cut off."""
-    shapes = [(1, 1), (3, 2), (3, INF)]
-    student.check((case(LOOP, live(draw, *shape, False)) for shape in shapes), stepwise=True)
+    check_plays(student, LOOP, [played(draw, T, n, False) for T, n in [(1, 1), (3, 2), (5, 3)]])
 
 
-def test_n_step_control__choosing(student, draw):
-    """Actions are chosen among the legal ones, and before the update."""
-    limited = [live(draw, 5, 2, n_legal=legal, greedy=1) for legal in [(3, 2, 3), (3, 1, 2, 3, 3)]]
-    values = [souring(draw, 3, 1), souring(draw, 6, 2), *limited]
-    values += [one_narrow_state(draw, state) for state in (1, 2)]
-    student.check((case(LOOP, each) for each in values), stepwise=True)
+def test_n_step_control__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, LOOP, fewer_actions(draw, [3, 6], n=2, low=NEGATIVE))
+    check_plays(
+        student, LOOP, fewer_actions(draw, [], 2, False, low=NEGATIVE), unless_failed="cut_off"
+    )
 
 
-def test_n_step_off_policy_sarsa__episodes(student, draw):
-    """Whole episodes, terminated or cut off."""
+def test_n_step_control__infinite_n(student, draw):
+    """n = ∞, or more than the episode's length."""
+    check_plays(student, LOOP, [played(draw, T, n) for T, n in [(1, INF), (2, 4), (4, INF)]])
+    cut_off = [played(draw, 1, 2, False), played(draw, 3, INF, False)]
+    check_plays(student, LOOP, cut_off, unless_failed="cut_off")
+
+
+def test_n_step_control__whole_episode(student, draw):
+    """`error` is given the episode from its start, and t counts from there."""
+    counting = ScriptedErrorFunction(per_step=100.0)
+    check_plays(student, LOOP, [played(draw, T, n, error=counting) for T, n in [(2, 1), (4, 2)]])
+
+
+@weight(5)
+def test_n_step_off_policy_sarsa__updates(student, draw):
+    """The updates, with discounting and revisits."""
     student.check([example(LEARNER, [[0, 0], [1, 2.5], [2, 6.5], [6, 8], [0, 0]])])
-    values = [live(draw, 1, 1), live(draw, 4, 2, False), live(draw, 4, INF), souring(draw, 5, 1)]
-    student.check((case(LEARNER, each) for each in values), stepwise=True)
+    shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
+    check_plays(student, LEARNER, [played(draw, T, n) for T, n in shapes])
+
+
+def test_n_step_off_policy_sarsa__when_to_choose(student, draw):
+    """Steps that stay in their state, so that it matters when each action is chosen."""
+    check_plays(student, LEARNER, [self_loop(draw, T, n) for T, n in [(2, 1), (3, 2), (6, 2)]])
+
+
+def test_n_step_off_policy_sarsa__cut_off(student, draw):
+    """Episodes that are cut off."""
+    check_plays(student, LEARNER, [played(draw, T, n, False) for T, n in [(1, 1), (3, 2), (5, 3)]])
+
+
+def test_n_step_off_policy_sarsa__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, LEARNER, fewer_actions(draw, [3, 6], n=2, low=NEGATIVE))
+    check_plays(
+        student, LEARNER, fewer_actions(draw, [], 2, False, low=NEGATIVE), unless_failed="cut_off"
+    )
+
+
+def test_n_step_off_policy_sarsa__infinite_n(student, draw):
+    """n = ∞, or more than the episode's length."""
+    check_plays(student, LEARNER, [played(draw, T, n) for T, n in [(1, INF), (2, 4), (4, INF)]])
+    cut_off = [played(draw, 1, 2, False), played(draw, 3, INF, False)]
+    check_plays(student, LEARNER, cut_off, unless_failed="cut_off")
+
+
+def test_n_step_off_policy_sarsa__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_plays(student, LEARNER, [played(draw, 4, 2, gamma=gamma) for gamma in (0.0, 1.0)])
 
 
 def test_n_step_off_policy_sarsa__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
-    student.check((case(LEARNER, each) for each in extreme_policies(draw, 4, 1)), stepwise=True)
+    check_plays(student, LEARNER, extreme_policies(draw, 4, 2))
 
 
-def test_n_step_expected_sarsa__episodes(student, draw):
-    """Whole episodes, terminated or cut off."""
+@weight(5)
+def test_n_step_expected_sarsa__updates(student, draw):
+    """The updates, with discounting and revisits."""
     student.check([example(LEARNER, [[0, 0], [1, 4.5625], [2, 6.5], [6, 8], [0, 0]])])
-    values = [live(draw, 1, 1), live(draw, 4, 2, False), live(draw, 4, INF), souring(draw, 5, 1)]
-    student.check((case(LEARNER, each) for each in values), stepwise=True)
+    shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
+    check_plays(student, LEARNER, [played(draw, T, n) for T, n in shapes])
+
+
+def test_n_step_expected_sarsa__when_to_choose(student, draw):
+    """Steps that stay in their state, so that it matters when each action is chosen."""
+    check_plays(student, LEARNER, [self_loop(draw, T, n) for T, n in [(2, 1), (3, 2), (6, 2)]])
+
+
+def test_n_step_expected_sarsa__cut_off(student, draw):
+    """Episodes that are cut off."""
+    check_plays(student, LEARNER, [played(draw, T, n, False) for T, n in [(1, 1), (3, 2), (5, 3)]])
+
+
+def test_n_step_expected_sarsa__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, LEARNER, fewer_actions(draw, [3, 6], n=2, low=NEGATIVE))
+    check_plays(
+        student, LEARNER, fewer_actions(draw, [], 2, False, low=NEGATIVE), unless_failed="cut_off"
+    )
+
+
+def test_n_step_expected_sarsa__infinite_n(student, draw):
+    """n = ∞, or more than the episode's length."""
+    check_plays(student, LEARNER, [played(draw, T, n) for T, n in [(1, INF), (2, 4), (4, INF)]])
+    cut_off = [played(draw, 1, 2, False), played(draw, 3, INF, False)]
+    check_plays(student, LEARNER, cut_off, unless_failed="cut_off")
+
+
+def test_n_step_expected_sarsa__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_plays(student, LEARNER, [played(draw, 4, 2, gamma=gamma) for gamma in (0.0, 1.0)])
 
 
 def test_n_step_expected_sarsa__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
-    student.check((case(LEARNER, each) for each in extreme_policies(draw, 4, 2)), stepwise=True)
+    check_plays(student, LEARNER, extreme_policies(draw, 4, 2))
 
 
 def test_control_variate_samples__pairs(student, draw):
@@ -258,38 +400,78 @@ def test_control_variate_samples__pairs(student, draw):
     student.check(samples(draw, count) for count in (1, 4))
 
 
+@weight(4)
 def test_pdis_return__inside(student, draw):
     """Returns that end before the episode does."""
-    student.check([example(PDIS, 15.25), *cases(draw, PDIS, [(2, 0, 1), (7, 2, 4)])])
+    student.check([example(PDIS, 15.25), *at_steps(draw, PDIS, [(2, 0, 1), (3, 0, 2), (4, 1, 2)])])
+    student.check(at_steps(draw, PDIS, [(7, 2, 4)], n_legal=THREE))
 
 
 def test_pdis_return__to_the_end(student, draw):
-    """Returns that reach the end of a terminated or cut-off episode."""
-    student.check(cases(draw, PDIS, [(1, 0, 1), (3, 1, INF)]))
-    student.check(cases(draw, PDIS, [(1, 0, 1), (3, 1, 4)], terminated=False))
+    """Returns that reach the terminal state."""
+    student.check(at_steps(draw, PDIS, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (5, 2, 3)]))
+
+
+def test_pdis_return__cut_off(student, draw):
+    """Episodes that were cut off."""
+    student.check(
+        at_steps(draw, PDIS, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (4, 1, 2)], terminated=False)
+    )
+
+
+def test_pdis_return__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, PDIS, [(1, 0, INF), (4, 1, INF)]))
+    student.check(at_steps(draw, PDIS, [(3, 1, INF)], terminated=False), unless_failed="cut_off")
+
+
+def test_pdis_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, PDIS, [(2, 0, 1), (5, 1, 2)], gamma=gamma))
 
 
 def test_pdis_return__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
-    student.check(case(PDIS, recorded(draw, 3, 0, 2, zero_at=k)) for k in (0, 1, 2))
-    student.check(cases(draw, PDIS, [(3, 0, 2)], on_policy=True))
+    student.check(case(PDIS, never_taken(draw, 3, 0, 2, k)) for k in (0, 1, 2))
+    student.check([case(PDIS, on_policy(recorded(draw, 3, 0, 2)))])
 
 
+@weight(4)
 def test_pdis_cv_return__inside(student, draw):
     """Returns that end before the episode does."""
-    student.check([example(PDIS, 11.75), *cases(draw, PDIS, [(2, 0, 1), (7, 2, 4)])])
+    student.check([example(PDIS, 11.75), *at_steps(draw, PDIS, [(2, 0, 1), (3, 0, 2), (4, 1, 2)])])
+    student.check(at_steps(draw, PDIS, [(7, 2, 4)], n_legal=THREE))
 
 
 def test_pdis_cv_return__to_the_end(student, draw):
-    """Returns that reach the end of a terminated or cut-off episode."""
-    student.check(cases(draw, PDIS, [(1, 0, 1), (3, 1, INF)]))
-    student.check(cases(draw, PDIS, [(1, 0, 1), (3, 1, 4)], terminated=False))
+    """Returns that reach the terminal state."""
+    student.check(at_steps(draw, PDIS, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (5, 2, 3)]))
+
+
+def test_pdis_cv_return__cut_off(student, draw):
+    """Episodes that were cut off."""
+    student.check(
+        at_steps(draw, PDIS, [(1, 0, 1), (2, 0, 2), (3, 1, 4), (4, 1, 2)], terminated=False)
+    )
+
+
+def test_pdis_cv_return__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, PDIS, [(1, 0, INF), (4, 1, INF)]))
+    student.check(at_steps(draw, PDIS, [(3, 1, INF)], terminated=False), unless_failed="cut_off")
+
+
+def test_pdis_cv_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, PDIS, [(2, 0, 1), (5, 1, 2)], gamma=gamma))
 
 
 def test_pdis_cv_return__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
-    student.check(case(PDIS, recorded(draw, 3, 0, 2, zero_at=k)) for k in (0, 1, 2))
-    student.check(cases(draw, PDIS, [(3, 0, 2)], on_policy=True))
+    student.check(case(PDIS, never_taken(draw, 3, 0, 2, k)) for k in (0, 1, 2))
+    student.check([case(PDIS, on_policy(recorded(draw, 3, 0, 2)))])
 
 
 def test_variance_as_n_grows__form(student):

@@ -3,146 +3,359 @@
 import numpy as np
 from test_public import (
     ERROR,
-    FEWER,
     INF,
     LOOP,
     Q_LEARNER,
     RETURN,
-    THREE,
     TREE,
     TREE_LEARNER,
-    case,
-    cases,
-    check_live,
     greedy,
-    live,
-    one_narrow_state,
-    recorded,
-    souring,
+    greedy_steps,
     tied,
+    tied_play,
 )
 
-
-def inside(draw, names, ns, make=recorded, n_legal=THREE, **options):
-    starts = [(draw.randint(1, 5), n) for n in ns]
-    shapes = [(t + n + draw.randint(1, 3), t, n) for t, n in [(0, ns[0]), *starts]]
-    return cases(draw, names, shapes, make, n_legal=n_legal, **options)
-
-
-def to_the_end(draw, names, make=recorded):
-    for terminated in (True, False):
-        t = draw.randint(1, 5)
-        shapes = [(1, 0, 1), (t + 2, t, 2), (t + 3, t, 5), (t + 14, t, INF)]
-        yield from cases(draw, names, shapes, make, terminated=terminated, n_legal=THREE)
+from rlcheck.cases import weight
+from rlcheck.plays import (
+    FEWER,
+    NEGATIVE,
+    THREE,
+    at_steps,
+    case,
+    check_plays,
+    fewer_actions,
+    played,
+    self_loop,
+)
+from rlcheck.scripted import ScriptedErrorFunction
 
 
 def straying(draw, names):
     """With n = 4, one action that is not greedy, at each step from t to t + n."""
-    t = draw.randint(1, 3)
-    for k in range(5):
-        yield case(names, greedy(draw, t + 6, t, 4, n_legal=THREE, explores_at=t + k))
+    for k in range(1, 6):
+        yield case(names, greedy(draw, 7, 1, 4, explores_at=k, n_legal=THREE))
 
 
+@weight(4)
 def test_n_step_q_learning_return__inside(student, draw):
     """Returns that end before the episode does."""
-    student.check(inside(draw, RETURN, (1, 2, 3, 12)))
+    student.check(
+        at_steps(draw, RETURN, [(2, 0, 1), (5, 2, 2), (8, 4, 3), (14, 3, 9)], n_legal=THREE)
+    )
 
 
 def test_n_step_q_learning_return__to_the_end(student, draw):
-    """Returns that reach the end of a terminated or cut-off episode."""
-    student.check(to_the_end(draw, RETURN))
+    """Returns that reach the terminal state."""
+    student.check(
+        at_steps(draw, RETURN, [(1, 0, 2), (5, 3, 2), (7, 4, 5), (16, 2, 20)], n_legal=THREE)
+    )
 
 
-def test_n_step_q_learning_return__maximum(student, draw):
-    """Values that are all negative, and states with fewer legal actions."""
-    student.check(inside(draw, RETURN, (1, 3), high=-1))
-    student.check(inside(draw, RETURN, (1, 2, 4), n_legal=FEWER))
+def test_n_step_q_learning_return__cut_off(student, draw):
+    """Episodes that were cut off."""
+    shapes = [(1, 0, 2), (5, 3, 2), (7, 4, 5), (8, 1, 3), (12, 2, 20)]
+    student.check(at_steps(draw, RETURN, shapes, terminated=False, n_legal=THREE))
 
 
+def test_n_step_q_learning_return__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, RETURN, [(2, 0, INF), (14, 3, INF)]))
+    student.check(at_steps(draw, RETURN, [(6, 2, INF)], terminated=False), unless_failed="cut_off")
+
+
+def test_n_step_q_learning_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, RETURN, [(3, 0, 2), (7, 1, 4)], gamma=gamma))
+
+
+def test_n_step_q_learning_return__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    student.check(at_steps(draw, RETURN, [(3, 0, 2), (6, 1, 4)], n_legal=THREE, low=NEGATIVE))
+
+
+def test_n_step_q_learning_return__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    shapes = [(2, 0, 1), (4, 1, 2), (4, 0, 3), (6, 2, 3), (9, 1, 6)]
+    student.check(at_steps(draw, RETURN, shapes, n_legal=FEWER))
+    negative = at_steps(draw, RETURN, shapes[:3], n_legal=FEWER, low=NEGATIVE)
+    student.check(negative, unless_failed="negative_values")
+
+
+@weight(2)
 def test_n_step_q_learning_error__ranges(student, draw):
-    """Which ratios count, when every action is greedy."""
-    student.check([*inside(draw, ERROR, (1, 2, 5), greedy), *to_the_end(draw, ERROR, greedy)])
+    """Which ratios count, and which do not."""
+    student.check(greedy_steps(draw, ERROR, [(3, 0, 1), (6, 0, 2), (9, 2, 4)], n_legal=THREE))
 
 
+@weight(3)
+def test_n_step_q_learning_error__weighting(student, draw):
+    """The ratios weight the whole error."""
+    student.check(
+        greedy_steps(draw, ERROR, [(2, 0, 1), (6, 2, 2), (9, 4, 3), (12, 3, 7)], n_legal=THREE)
+    )
+
+
+def test_n_step_q_learning_error__to_the_end(student, draw):
+    """Returns that reach the terminal state."""
+    student.check(
+        greedy_steps(draw, ERROR, [(1, 0, 1), (5, 3, 2), (7, 4, 5), (12, 2, 20)], n_legal=THREE)
+    )
+
+
+def test_n_step_q_learning_error__cut_off(student, draw):
+    """Episodes that were cut off."""
+    shapes = [(1, 0, 2), (5, 3, 2), (7, 4, 5), (8, 1, 3), (12, 2, 20)]
+    student.check(greedy_steps(draw, ERROR, shapes, terminated=False, n_legal=THREE))
+
+
+def test_n_step_q_learning_error__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(greedy_steps(draw, ERROR, [(2, 0, INF), (14, 3, INF)]))
+    student.check(
+        greedy_steps(draw, ERROR, [(6, 2, INF)], terminated=False), unless_failed="cut_off"
+    )
+
+
+def test_n_step_q_learning_error__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(greedy_steps(draw, ERROR, [(3, 0, 2), (7, 1, 4)], gamma=gamma))
+
+
+@weight(3)
 def test_n_step_q_learning_error__exploring(student, draw):
     """An action that is not greedy, inside the range and outside it; and π = b."""
-    values = greedy(draw, 7, 2, 4, n_legal=THREE)
-    student.check([*straying(draw, ERROR), case(ERROR, values | {"b": values["pi"]})])
+    arguments = greedy(draw, 3, 0, 3, n_legal=THREE)
+    student.check([case(ERROR, arguments | {"b": arguments["pi"]}), *straying(draw, ERROR)])
 
 
-def test_n_step_q_learning_error__greedy_action(student, draw):
-    """Ties, and states with fewer legal actions."""
+def test_n_step_q_learning_error__ties(student, draw):
+    """Several actions tie for best."""
     student.check(tied(draw, action) for action in range(3))
-    student.check(inside(draw, ERROR, (2, 3, 6), greedy, FEWER))
-    values = greedy(draw, 6, 1, 4, n_legal=THREE)
-    values["Q"][1:-1] -= 10
-    student.check([case(ERROR, values)])
 
 
-def test_n_step_control__timing(student, draw):
-    """Each step is updated once, as soon as n more have been taken or the episode is over."""
-    shapes = [(1, 3), (5, 1), (4, 4), (draw.randint(4, 7), INF), (40, draw.randint(2, 5))]
-    check_live(student, LOOP, [live(draw, *shape, greedy=0) for shape in shapes])
+def test_n_step_q_learning_error__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    student.check(greedy_steps(draw, ERROR, [(3, 0, 2), (6, 1, 4)], n_legal=THREE, low=NEGATIVE))
+
+
+def test_n_step_q_learning_error__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    shapes = [(2, 0, 1), (4, 1, 2), (4, 0, 3), (6, 2, 3), (9, 1, 6)]
+    student.check(greedy_steps(draw, ERROR, shapes, n_legal=FEWER))
+    negative = greedy_steps(draw, ERROR, shapes[:3], n_legal=FEWER, low=NEGATIVE)
+    student.check(negative, unless_failed="negative_values")
+
+
+@weight(5)
+def test_n_step_control__when_to_update(student, draw):
+    """Each step is updated once, n steps later or at the end."""
+    shapes = [(2, 1), (5, 1), (4, 4), (7, 2), (9, 6), (40, 5)]
+    check_plays(student, LOOP, [played(draw, T, n, n_legal=THREE) for T, n in shapes])
+
+
+def test_n_step_control__when_to_choose(student, draw):
+    """Steps that stay in their state, so that it matters when each action is chosen."""
+    check_plays(student, LOOP, [self_loop(draw, T, n, 3) for T, n in [(2, 1), (7, 2), (9, 3)]])
 
 
 def test_n_step_control__cut_off(student, draw):
     """Episodes that are cut off."""
-    shapes = [(1, 2), (4, 1), (draw.randint(5, 8), 3), (4, INF)]
-    check_live(student, LOOP, [live(draw, *shape, False, greedy=0) for shape in shapes])
+    check_plays(student, LOOP, [played(draw, T, n, False) for T, n in [(2, 2), (4, 1), (8, 3)]])
 
 
-def test_n_step_control__choosing(student, draw):
-    """Actions are chosen among the legal ones, and before the update."""
-    limited = [live(draw, 8, 3, False, legal, 1) for legal in (FEWER, [3, 2, 3])]
-    check_live(student, LOOP, [souring(draw, 7, 1), souring(draw, 9, 3), *limited])
-    check_live(student, LOOP, [one_narrow_state(draw, state) for state in (1, 2)])
+def test_n_step_control__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, LOOP, fewer_actions(draw, [5, 10], n=3, low=NEGATIVE))
+    check_plays(
+        student, LOOP, fewer_actions(draw, [], 1, False, low=NEGATIVE), unless_failed="cut_off"
+    )
 
 
-def test_n_step_q_learning__episodes(student, draw):
-    """Whole episodes, terminated or cut off."""
-    shapes = [(1, 2), (6, 1), (5, INF), (7, 3, False), (25, 2)]
-    check_live(student, Q_LEARNER, [live(draw, *shape, greedy=0.7) for shape in shapes])
+def test_n_step_control__infinite_n(student, draw):
+    """n = ∞, or more than the episode's length."""
+    check_plays(student, LOOP, [played(draw, T, n) for T, n in [(2, INF), (3, 5), (7, INF)]])
+    cut_off = [played(draw, 2, 3, False), played(draw, 5, INF, False)]
+    check_plays(student, LOOP, cut_off, unless_failed="cut_off")
 
 
-def test_n_step_q_learning__greedy_action(student, draw):
-    """A greedy action that changes during the episode, and states with fewer legal actions."""
-    limited = live(draw, 10, 2, False, FEWER, greedy=0.8)
-    check_live(student, Q_LEARNER, [souring(draw, 9, 2), souring(draw, 9, 3), limited])
+def test_n_step_control__whole_episode(student, draw):
+    """`error` is given the episode from its start, and t counts from there."""
+    counting = ScriptedErrorFunction(per_step=draw.number(5, 9))
+    check_plays(student, LOOP, [played(draw, T, n, error=counting) for T, n in [(2, 1), (9, 3)]])
+
+
+@weight(5)
+def test_n_step_q_learning__updates(student, draw):
+    """The updates, with discounting and revisits."""
+    shapes = [(2, 2), (6, 1), (9, 2), (6, 6), (25, 3)]
+    check_plays(student, Q_LEARNER, [played(draw, T, n, n_legal=THREE) for T, n in shapes])
+
+
+def test_n_step_q_learning__when_to_choose(student, draw):
+    """Steps that stay in their state, so that it matters when each action is chosen."""
+    check_plays(student, Q_LEARNER, [self_loop(draw, T, n, 3) for T, n in [(2, 1), (7, 2), (9, 3)]])
+
+
+def test_n_step_q_learning__cut_off(student, draw):
+    """Episodes that are cut off."""
+    check_plays(
+        student, Q_LEARNER, [played(draw, T, n, False) for T, n in [(2, 2), (4, 1), (8, 3)]]
+    )
+
+
+def test_n_step_q_learning__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    check_plays(
+        student,
+        Q_LEARNER,
+        fewer_actions(
+            draw,
+            [5, 10],
+            n=3,
+        ),
+    )
+    check_plays(
+        student,
+        Q_LEARNER,
+        fewer_actions(
+            draw,
+            [],
+            1,
+            False,
+        ),
+        unless_failed="cut_off",
+    )
+
+
+def test_n_step_q_learning__infinite_n(student, draw):
+    """n = ∞, or more than the episode's length."""
+    check_plays(student, Q_LEARNER, [played(draw, T, n) for T, n in [(2, INF), (3, 5), (7, INF)]])
+    cut_off = [played(draw, 2, 3, False), played(draw, 5, INF, False)]
+    check_plays(student, Q_LEARNER, cut_off, unless_failed="cut_off")
+
+
+def test_n_step_q_learning__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_plays(student, Q_LEARNER, [played(draw, 4, 2, gamma=gamma) for gamma in (0.0, 1.0)])
+
+
+def test_n_step_q_learning__negative_values(student, draw):
+    """Every action is worth less than 0."""
+    check_plays(student, Q_LEARNER, [played(draw, steps, 2, low=NEGATIVE) for steps in (3, 6)])
+    masked = fewer_actions(draw, [4], low=NEGATIVE)
+    check_plays(student, Q_LEARNER, masked, unless_failed="legal_actions")
+
+
+def test_n_step_q_learning__ties(student, draw):
+    """Several actions tie for best."""
+    check_plays(student, Q_LEARNER, [tied_play(draw, action) for action in (1, 2)])
 
 
 def test_tree_backup_return__one_step(student, draw):
     """Returns of one step."""
-    student.check(inside(draw, TREE, (1, 1)))
-    student.check(case(TREE, recorded(draw, 4, 3, 2, ended)) for ended in (True, False))
+    student.check(at_steps(draw, TREE, [(2, 0, 1), (4, 3, 1), (6, 3, 1)], n_legal=THREE))
 
 
+@weight(4)
 def test_tree_backup_return__inside(student, draw):
-    """Longer returns that end before the episode does."""
-    student.check(inside(draw, TREE, (2, 3, 4, 8)))
-    student.check(inside(draw, TREE, (3,), n_legal=FEWER, high=-1))
+    """Returns that end before the episode does."""
+    student.check(
+        at_steps(draw, TREE, [(2, 0, 1), (5, 2, 2), (8, 4, 3), (14, 3, 9)], n_legal=THREE)
+    )
 
 
 def test_tree_backup_return__to_the_end(student, draw):
-    """Returns that reach the end of a terminated or cut-off episode."""
-    student.check(to_the_end(draw, TREE))
+    """Returns that reach the terminal state."""
+    student.check(
+        at_steps(draw, TREE, [(1, 0, 2), (5, 3, 2), (7, 4, 5), (16, 2, 20)], n_legal=THREE)
+    )
+
+
+def test_tree_backup_return__cut_off(student, draw):
+    """Episodes that were cut off."""
+    shapes = [(1, 0, 2), (5, 3, 2), (7, 4, 5), (8, 1, 3), (12, 2, 20)]
+    student.check(at_steps(draw, TREE, shapes, terminated=False, n_legal=THREE))
+
+
+def test_tree_backup_return__infinite_n(student, draw):
+    """n = ∞."""
+    student.check(at_steps(draw, TREE, [(2, 0, INF), (14, 3, INF)]))
+    student.check(at_steps(draw, TREE, [(6, 2, INF)], terminated=False), unless_failed="cut_off")
+
+
+def test_tree_backup_return__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    for gamma in 0.0, 1.0:
+        student.check(at_steps(draw, TREE, [(3, 0, 2), (7, 1, 4)], gamma=gamma))
+
+
+def test_tree_backup_return__revisits(student, draw):
+    """A state that comes up more than once within the return."""
+    student.check(at_steps(draw, TREE, [(3, 0, 2), (6, 1, 4)], n_legal=[2] * 3))
+
+
+def test_tree_backup_return__legal_actions(student, draw):
+    """States with fewer legal actions, to which π gives no probability."""
+    student.check(at_steps(draw, TREE, [(3, 0, 2), (5, 1, 3)], n_legal=FEWER, low=NEGATIVE))
 
 
 def test_tree_backup_return__greedy_pi(student, draw):
     """A π that is sure of its action, and a walker who follows it (π = b) or strays."""
-    student.check([*straying(draw, TREE), case(TREE, greedy(draw, 30, 2, INF))])
+    student.check([*greedy_steps(draw, TREE, [(3, 0, 2), (30, 2, 40)]), *straying(draw, TREE)])
 
 
-def test_n_step_tree_backup__episodes(student, draw):
-    """Whole episodes."""
-    values = [live(draw, *shape) for shape in [(1, 2), (6, 1), (6, INF), (25, 3)]]
-    check_live(student, TREE_LEARNER, [*values, souring(draw, 7, 2)])
+@weight(5)
+def test_n_step_tree_backup__updates(student, draw):
+    """The updates, with discounting and revisits."""
+    shapes = [(2, 2), (6, 1), (9, 2), (6, 6), (25, 3)]
+    check_plays(student, TREE_LEARNER, [played(draw, T, n, n_legal=THREE) for T, n in shapes])
+
+
+def test_n_step_tree_backup__when_to_choose(student, draw):
+    """Steps that stay in their state, so that it matters when each action is chosen."""
+    check_plays(
+        student, TREE_LEARNER, [self_loop(draw, T, n, 3) for T, n in [(2, 1), (7, 2), (9, 3)]]
+    )
 
 
 def test_n_step_tree_backup__cut_off(student, draw):
-    """Episodes that are cut off, also with fewer legal actions or a π that is sure."""
-    sure = live(draw, 9, 4, False) | {"pi": np.eye(2)[draw.choices([0, 1], k=5)]}
-    values = [live(draw, 1, 1, False), live(draw, 8, 3, False, FEWER), sure]
-    check_live(student, TREE_LEARNER, values)
+    """Episodes that are cut off."""
+    check_plays(
+        student, TREE_LEARNER, [played(draw, T, n, False) for T, n in [(2, 2), (4, 1), (8, 3)]]
+    )
+
+
+def test_n_step_tree_backup__legal_actions(student, draw):
+    """States with fewer legal actions than the table has columns."""
+    check_plays(student, TREE_LEARNER, fewer_actions(draw, [5, 10], n=3, low=NEGATIVE))
+    check_plays(
+        student,
+        TREE_LEARNER,
+        fewer_actions(draw, [], 1, False, low=NEGATIVE),
+        unless_failed="cut_off",
+    )
+
+
+def test_n_step_tree_backup__infinite_n(student, draw):
+    """n = ∞, or more than the episode's length."""
+    check_plays(
+        student, TREE_LEARNER, [played(draw, T, n) for T, n in [(2, INF), (3, 5), (7, INF)]]
+    )
+    cut_off = [played(draw, 2, 3, False), played(draw, 5, INF, False)]
+    check_plays(student, TREE_LEARNER, cut_off, unless_failed="cut_off")
+
+
+def test_n_step_tree_backup__extreme_gamma(student, draw):
+    """γ = 0 and γ = 1."""
+    check_plays(student, TREE_LEARNER, [played(draw, 4, 2, gamma=gamma) for gamma in (0.0, 1.0)])
+
+
+def test_n_step_tree_backup__greedy_pi(student, draw):
+    """A π that is sure of its action."""
+    sure = np.eye(2)[[0, 1, 0, 1, 0]]
+    check_plays(student, TREE_LEARNER, [played(draw, T, n, pi=sure) for T, n in [(2, 2), (7, 3)]])
 
 
 def test_slowest_off_the_mark__answer(student):

@@ -27,6 +27,8 @@ class Check(ABC):
     case: Case
     # The model solution's reply. `expect` sets it, when the plan is made.
     expected: Reply = field(default_factory=Reply, init=False)
+    # The idea of an earlier test. A program that failed that one is spared this check.
+    unless_failed: str = field(default="", kw_only=True)
 
     def expect(self, reply: Reply) -> None:
         """Raises `StaffFault` if the model's reply shows that the case is unsound."""

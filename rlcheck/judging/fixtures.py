@@ -97,23 +97,29 @@ class Student(Functions):
         tolerance: float = TOLERANCE,
         stepwise: bool = False,
         labels: Sequence[str] = (),
+        unless_failed: str = "",
     ) -> None:
         """Each case must give what the model solution gives.
 
         view: compare `view(value, case)` instead, where several values are right.
         stepwise: the episode or script may be cut off, to find the first step that goes wrong.
         labels: headings for the entries of a row.
+        unless_failed: skip these cases if the earlier test <exercise>__<this> has failed.
         """
         for case in cases:
             call = self._call(self._name, case.arguments)
-            self.checks.append(ValueCheck(call, case, view, tolerance, stepwise, labels))
+            how = view, tolerance, stepwise, labels
+            self.checks.append(ValueCheck(call, case, *how, unless_failed=unless_failed))
 
-    def check_frequencies(self, cases: Iterable[Case], *, draws: int = 1000) -> None:
+    def check_frequencies(
+        self, cases: Iterable[Case], *, draws: int = 1000, unless_failed: str = ""
+    ) -> None:
         """Each case's `expected` maps an action, or a tuple of tied actions, to its probability."""
         for case in cases:
             if not math.isclose(sum(case.expected.values()), 1):
                 raise StaffFault(f"the probabilities {case.expected} do not sum to 1")
-            self.checks.append(FrequencyCheck(self._call(self._name, case.arguments, draws), case))
+            call = self._call(self._name, case.arguments, draws)
+            self.checks.append(FrequencyCheck(call, case, unless_failed=unless_failed))
 
     def check_form(self, options: str, *, several: bool = False) -> None:
         """A concept question's public test: the answer is one of these letters, or several."""

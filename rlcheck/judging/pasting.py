@@ -22,7 +22,8 @@ _COMMENTS = {
     ScriptedChooser: "It picks script[t] at step t. None stands for the first best action.",
     ScriptedCoin: "It shows script[t] once t steps have been taken.",
     ScriptedErrorFunction: "It returns R_{t+1} + X - Q[S_t, A_t], where X is Q for the episode's "
-    "newest state and action, or `ending` once it has terminated.",
+    "newest state and action, or `ending` once it has terminated. Any `per_step` is added "
+    "t times.",
     TabularEnv: "A transition is (state, action, probability, next state, reward).",
 }
 
@@ -187,9 +188,14 @@ def _is_single(value: Any) -> bool:
 
 
 def _starts_empty(value: Any, name: str) -> bool:
-    """Whether it is a record's list that is empty by default, and empty now."""
+    """Whether it is a record's field that is empty, 0 or False by default, and still is."""
     field = getattr(value, "__dataclass_fields__", {}).get(name)
-    return field is not None and field.default_factory is list and not len(getattr(value, name))
+    if field is None:
+        return False
+    now = getattr(value, name)
+    if field.default_factory is list:
+        return not len(now)
+    return _is_single(now) and not now and now == field.default
 
 
 def _enclose(opening: str, items: list[str], closing: str, room: int) -> str:

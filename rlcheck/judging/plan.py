@@ -24,6 +24,10 @@ class Test:
     # program, and gives its checks and the assertion that failed, if one did.
     run_live: Callable[[Send], tuple[list[Check], str | None]] | None = None
 
+    @property
+    def idea(self) -> str:
+        return self.name.partition("::")[2].partition("[")[0].partition("__")[2]
+
 
 @dataclass
 class Plan:

@@ -58,12 +58,14 @@ class Planner:
         self._student: Student | None = None  # of the test that is running
 
     def plan(self, items: Iterable[pytest.Item]) -> Plan:
-        tests = []
+        tests: list[Test] = []
         for item in items:
             if exercise := self.exercise_of(item):
                 assert isinstance(item, pytest.Function)
                 try:
-                    tests.append(self._plan_test(item, exercise))
+                    test = self._plan_test(item, exercise)
+                    _require_earlier_tests(test, tests)
+                    tests.append(test)
                 except StaffFault as fault:
                     where = f"{self._manifest.assignment}/{item.nodeid}"
                     raise StaffFault(f"{where}: {fault}") from fault
@@ -148,6 +150,16 @@ class Planner:
         if request.path.name != HIDDEN_FILE:
             return Draw(request.node.name)
         return Draw.hidden(request.node.name, f"{self._seed}/{self._manifest.assignment}")
+
+
+def _require_earlier_tests(test: Test, earlier: list[Test]) -> None:
+    """Those that its `unless_failed` names. Some case must count even if they all fail."""
+    named = {check.unless_failed for check in test.checks}
+    beside = (t for t in earlier if t.exercise is test.exercise and t.hidden == test.hidden)
+    for idea in sorted(named - {"", *(each.idea for each in beside)}):
+        raise StaffFault(f"unless_failed: no test_{test.exercise.name}__{idea} comes before it.")
+    if named and "" not in named:
+        raise StaffFault("every case has unless_failed. Add one that always counts.")
 
 
 class _NeedsProgram(BaseException):

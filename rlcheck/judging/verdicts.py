@@ -130,9 +130,13 @@ class Examiner:
         self._runner.begin(self._account + exercise.name, fresh=self._spoiled)
         tests = self._plan.tests_of(exercise, hidden)
         verdict = Verdict(exercise, hidden, [*map(Attempt, tests)], list(failed_helpers))
+        failed_ideas: set[str] = set()
         for attempt in verdict.attempts:
             # On top of a failed helper, a time-out only leads to a second run, which is patient.
-            self._attempt(attempt, hurried=bool(failed_helpers) or exercise.name in self._hung)
+            hurried = bool(failed_helpers) or exercise.name in self._hung
+            self._attempt(attempt, failed_ideas, hurried)
+            if not attempt.passed and attempt.test.idea:
+                failed_ideas.add(attempt.test.idea)
             if any(reply.stopped for reply in attempt.replies):
                 self._hung.add(exercise.name)
                 if failed_helpers:
@@ -140,7 +144,7 @@ class Examiner:
         self._spoiled = exercise.kind == "code" and not verdict.passed and not verdict.absence
         return verdict
 
-    def _attempt(self, attempt: Attempt, hurried: bool) -> None:
+    def _attempt(self, attempt: Attempt, failed_ideas: set[str], hurried: bool) -> None:
         test, whole = attempt.test, self._plan.manifest.cpu_seconds
 
         def send(calls: list[Call]) -> list[Reply]:
@@ -149,6 +153,7 @@ class Examiner:
             return attempt.own_replies[-len(calls) :]
 
         checks, attempt.failure = test.run_live(send) if test.run_live else (test.checks, None)
+        checks = [check for check in checks if check.unless_failed not in failed_ideas]
         if checks:
             seconds = [seconds_for(check, whole, hurried) for check in checks]
             replies = ask(self._runner, [check.call for check in checks], seconds)

@@ -144,9 +144,3 @@ def td_zero__new_table_each_step(V, episode, alpha, gamma):
     for t, state in enumerate(episode.states[:-1]):
         V = V + alpha * (td_target(V, episode, t, gamma) - V[state]) * np.eye(len(V))[state]
     return V.tolist()
-
-
-def td_zero__a_step_for_each_action(V, episode, alpha, gamma):
-    for t in range(len(episode.actions)):
-        V[episode.states[t]] += alpha * (td_target(V, episode, t, gamma) - V[episode.states[t]])
-    return V

@@ -48,7 +48,7 @@ def forward_td_lambda__frozen_copy(V, episode, lam, alpha, gamma):
 
 def forward_td_lambda__from_the_weights(V, episode, lam, alpha, gamma):
     new = V.copy()
-    for t in range(len(episode.actions)):
+    for t in range(len(episode.rewards)):
         G = lambda_return__each_return_afresh(V, episode, t, lam, gamma)
         new[episode.states[t]] += alpha * (G - V[episode.states[t]])
     return new
