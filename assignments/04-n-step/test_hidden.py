@@ -63,7 +63,7 @@ def test_n_step_return__any_terminal_state(student, draw):
 
 @weight(2)
 def test_n_step_td__mini_chain(student, draw):
-    """The 1-step and 3-step tables of the mini 5-chain."""
+    """The tables of the mini 5-chain."""
     student.check(mini_chain_variants(draw, 1, 3), labels=STATES)
 
 

@@ -126,7 +126,7 @@ def test_n_step_return__any_terminal_state(student, draw):
 
 @weight(2)
 def test_n_step_td__mini_chain(student):
-    """The 1-step and 3-step tables of the mini 5-chain."""
+    """The tables of the mini 5-chain."""
     student.check(mini_chain_cases(1, 3), labels=STATES)
 
 

@@ -157,7 +157,10 @@ def _require_earlier_tests(test: Test, earlier: list[Test]) -> None:
     named = {check.unless_failed for check in test.checks}
     beside = (t for t in earlier if t.exercise is test.exercise and t.hidden == test.hidden)
     for idea in sorted(named - {"", *(each.idea for each in beside)}):
-        raise StaffFault(f"unless_failed: no test_{test.exercise.name}__{idea} comes before it.")
+        raise StaffFault(
+            f"no test_{test.exercise.name}__{idea} comes before it. Correct its unless_failed, "
+            "or remove that."
+        )
     if named and "" not in named:
         raise StaffFault("every case has unless_failed. Add one that always counts.")
 

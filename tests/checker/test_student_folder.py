@@ -107,7 +107,7 @@ def test_an_error_shows_the_students_line_and_none_of_ours(run):
 
 def test_one_test_of_an_exercise_does_not_earn_all_its_points(run, n_step_answer):
     done = run("test_public.py::test_n_step_td__mini_chain", code=n_step_answer(NO_GAMMA))
-    assert "Public tests: 0.6 / 2.4 points" in done.stdout
+    assert "Public tests: 0.4 / 2.4 points" in done.stdout
 
 
 def test_an_endless_loop_costs_only_its_exercise(run, n_step_answer):

@@ -92,7 +92,7 @@ def test_a_callers_own_mistake_costs_the_same_on_top_of_any_helper(grade, helper
 def test_a_hang_at_one_edge_fails_only_the_tests_that_hold_it(grade, n_step_grader):
     result = grade(caller(f"({PLAIN_CALL} if episode.terminated else sum(iter(int, 1)))"))
     tests = [test for test in n_step_grader.plan.tests if test.exercise.name == "n_step_td"]
-    whole = [all(c.call.arguments["episode"].terminated for c in t.checks) for t in tests]
+    whole = [test.idea != "cut_off" for test in tests]
     marks = [mark for mark in result.marks if mark.exercise == "n_step_td"]
     assert [passed for mark in marks for _, passed in mark.tests] == whole
     assert "terminated=False" in marks[0].feedback

@@ -178,7 +178,7 @@ def test_a_test_may_call_the_student_and_assert(n_step_course, n_step_answer):
     off = wrapped("rms_error", "_solved(*args) + (args[0][0] == args[0][1] == 3)")
     with Grader(n_step_course.open(), "04-n-step") as grader:
         results = [grader.grade({"n_step.py": n_step_answer(c).encode()}) for c in ("", off, "")]
-    assert [result.score for result in results] == [20, 19.7, 20]
+    assert [result.score for result in results] == [20, 19.77, 20]
     assert "assert 4.0 == 3" in marks_of(results[1], "rms_error")[0].feedback
 
 

@@ -73,7 +73,7 @@ def test_a_dropped_exercise_is_given_only_if_it_is_needed(n_step_course):
         """
         def test_n_step_td__asks_for_a_dropped_exercise(student, reference, draw):
             assert reference.rms_error(np.array([3.0]), np.array([1.0]), np.array([False])) == 2
-            student.check([td_case(draw, 3, 1)])
+            student.check(revisits(draw, [(3, 1)]))
         """,
     )
     edition = edition_of(n_step_course)
