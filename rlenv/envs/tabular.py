@@ -87,7 +87,7 @@ class TabularEnv:
 
         self._starts: list[int] = np.flatnonzero(self.start).tolist()
         self._start_thresholds = thresholds(self.start[self._starts].tolist())
-        self._moves: dict[tuple[int | None, int], Move] = {}  # filled as the actions are taken
+        self._moves: dict[int | None, dict[int, Move]] = {}  # filled as states are visited
         self._rng: np.random.Generator | None = None
         self._uniforms: list[float] = []
         self._state: int | None = None  # None between episodes
@@ -137,8 +137,10 @@ class TabularEnv:
 
     def step(self, action: int) -> Step:
         """Take an action. Returns (next_state, reward, terminated, truncated, info)."""
-        move = self._moves.get((self._state, index(action)))
-        limits, outcomes, noise = move or self._move(action)
+        try:
+            limits, outcomes, noise = self._moves[self._state][index(action)]
+        except KeyError:
+            limits, outcomes, noise = self._move(action)
         state, reward, terminated = outcomes[self._draw(limits) if limits else 0]
         if noise:
             reward += noise * self._generator().standard_normal()
@@ -165,16 +167,20 @@ class TabularEnv:
 
     def _move(self, action: int) -> Move:
         if self._state is None:
-            raise RuntimeError("no episode is running: call reset() before step()")
+            raise RuntimeError("no episode is running: call reset() before step()") from None
         if not 0 <= action < self.n_legal[self._state]:
-            raise ValueError(f"action {action} is not legal in state {self._state}")
-        pair = self._state, index(action)
-        states, rewards = self.next_states[pair].tolist(), self.rewards[pair].tolist()
-        ends = [self.terminal.item(state) for state in states]
-        outcomes = list(zip(states, rewards, ends, strict=True))
-        limits = thresholds(self.probabilities[pair].tolist())
-        self._moves[pair] = limits, outcomes, self.noise.item(pair)
-        return self._moves[pair]
+            raise ValueError(f"action {action} is not legal in state {self._state}") from None
+        state = self._state
+        parts = self.probabilities, self.next_states, self.rewards, self.noise
+        rows = [each[state].tolist() for each in parts]
+        ends = self.terminal[self.next_states[state]].tolist()
+        self._moves[state] = {
+            at: (thresholds(chances), list(zip(states, rewards, ending, strict=True)), noise)
+            for at, chances, states, rewards, noise, ending in zip(
+                range(self.n_legal[state]), *rows, ends, strict=False
+            )
+        }
+        return self._moves[state][action]
 
     def _states(self, name: str, value: ArrayLike) -> Integers:
         states = finite_array(name, value)
@@ -206,6 +212,8 @@ class TabularEnv:
 
 def thresholds(probabilities: list[float]) -> list[float]:
     """Where a uniform number passes from one outcome to the next, for `bisect_right`."""
+    if len(probabilities) == 1:
+        return []
     *totals, whole = accumulate(probabilities)
     return [total / whole for total in totals]
 
