@@ -37,7 +37,7 @@ class Reply:
     actions: list[int] = field(default_factory=list)  # taken in a scripted environment
     printed: str = ""
     changed: list[str] = field(default_factory=list)  # the arguments that the call changed
-    seconds: float = field(default=0, compare=False, repr=False)  # known only of the model's
+    seconds: float = field(default=0, compare=False, repr=False)  # of CPU time, by its own word
 
     @property
     def stopped(self) -> bool:

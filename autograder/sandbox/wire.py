@@ -61,7 +61,9 @@ def encode_reply(reply: Reply) -> bytes:
     """Text has a frame of its own, so that printing never counts against the size of a reply."""
     error = reply.error
     report = error and [error.kinds[:MOST_NOTES], error.message, error.function, error.trace]
-    return frame([reply.value, reply.actions, reply.changed]) + frame([reply.printed, report])
+    return frame([reply.value, reply.actions, reply.changed]) + frame(
+        [reply.printed, report, float(reply.seconds)]
+    )
 
 
 def ran_out_of_memory(reply: Reply) -> bool:
@@ -95,14 +97,15 @@ def read_reply(stream: IO[bytes], room: int, output_characters: int) -> tuple[Re
             raise Garbled
     text_bytes = _BYTES_PER_CHARACTER * (output_characters + 3 * LONGEST_TEXT)
     match _parse(_read_frame(stream, text_bytes)):
-        case [printed, None]:
+        case [printed, None, float(seconds)]:
             error = None
-        case [printed, [[_, *_] as kinds, message, function, trace]]:
+        case [printed, [[_, *_] as kinds, message, function, trace], float(seconds)]:
             kinds = [_text(kind, 100) for kind in kinds[:MOST_NOTES]]
             error = Error(kinds, _text(message), _text(function, 100), _text(trace))
         case _:
             raise Garbled
-    return Reply(value, error, actions, _text(printed, output_characters), changed), size
+    printed = _text(printed, output_characters)
+    return Reply(value, error, actions, printed, changed, seconds if seconds > 0 else 0), size
 
 
 def _is_names(value: object) -> bool:

@@ -1,5 +1,6 @@
 """Runs the plan's cases on one program, and records which it gets right."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -16,6 +17,7 @@ PATIENCE = 0.08
 # Once an exercise has hung it is known to be wrong, and its other cases get less of both.
 SLOWER_AFTER_A_HANG = 20
 SECONDS_AFTER_A_HANG = 0.03
+OWN_PACE_TIMES = 8  # but a slow style still gets this many times what it has needed so far
 LIVE_PATIENCE = 0.5  # where the model's time is not known, as for a call that a test makes itself
 
 
@@ -100,6 +102,7 @@ class Examiner:
         self._account = account
         self._verdicts: dict[tuple[str, bool], Verdict] = {}
         self._hung: set[str] = set()
+        self._finished: dict[str, list[Answer]] = defaultdict(list)
         self._spoiled = False  # a failure may have left the program in a bad state
 
     def spoil(self) -> None:
@@ -154,17 +157,34 @@ class Examiner:
 
         checks, attempt.failure = test.run_live(send) if test.run_live else (test.checks, None)
         checks = [check for check in checks if check.unless_failed not in failed_ideas]
-        if checks:
-            seconds = [seconds_for(check, whole, hurried) for check in checks]
-            replies = ask(self._runner, [check.call for check in checks], seconds)
-            pairs = zip(checks, replies, strict=False)
-            attempt.answers = [Answer(check, reply, check.accepts(reply)) for check, reply in pairs]
+        if hurried and checks and not self._finished[test.exercise.name]:
+            # Its pace is not known yet. If the smallest case ends, that will show it.
+            attempt.answers = self._ask([min(checks, key=lambda c: c.expected.seconds)], hurried)
+        if checks and not any(answer.reply.stopped for answer in attempt.answers):
+            attempt.answers = self._ask(checks, hurried)
+
+    def _ask(self, checks: list[Check], hurried: bool) -> list[Answer]:
+        finished, whole = self._finished[checks[0].call.function], self._plan.manifest.cpu_seconds
+        pace = _pace(finished) if hurried else 0
+        seconds = [seconds_for(check, whole, hurried, pace) for check in checks]
+        replies = ask(self._runner, [check.call for check in checks], seconds)
+        pairs = zip(checks, replies, strict=False)
+        answers = [Answer(check, reply, check.accepts(reply)) for check, reply in pairs]
+        finished += [answer for answer in answers if answer.right]
+        return answers
 
 
-def seconds_for(check: Check, cpu_seconds: float, hurried: bool) -> float:
+def _pace(answers: list[Answer]) -> float:
+    """How many times as long as the model the program took."""
+    models = sum(answer.check.expected.seconds for answer in answers)
+    return sum(answer.reply.seconds for answer in answers) / models if models else 0
+
+
+def seconds_for(check: Check, cpu_seconds: float, hurried: bool, pace: float = 0) -> float:
     """The CPU time that a program gets for one case."""
     if not check.asks_model:
         return cpu_seconds * (PATIENCE if hurried else LIVE_PATIENCE)
-    if hurried:
-        return SECONDS_AFTER_A_HANG + SLOWER_AFTER_A_HANG * check.expected.seconds
-    return min(cpu_seconds, cpu_seconds * PATIENCE + SLOWER_THAN_MODEL * check.expected.seconds)
+    model = check.expected.seconds
+    patient = min(cpu_seconds, cpu_seconds * PATIENCE + SLOWER_THAN_MODEL * model)
+    brief = SECONDS_AFTER_A_HANG + SLOWER_AFTER_A_HANG * model
+    return max(brief, min(patient, OWN_PACE_TIMES * pace * model)) if hurried else patient

@@ -1,6 +1,7 @@
 """A mistake is charged once, where it is, and the model's helpers never reach a student."""
 
 import json
+import math
 import textwrap
 
 import pytest
@@ -10,7 +11,11 @@ from autograder.course.course import built_in_course
 from autograder.course.edition import read_edition
 from autograder.grade.grader import Grader
 from autograder.report.results_json import to_gradescope
+from rlcheck.calls import Call
+from rlcheck.cases import Case
 from rlcheck.draw import Draw
+from rlcheck.judging.checks import ValueCheck
+from rlcheck.judging.verdicts import seconds_for
 
 SIGNATURE = "def n_step_return(V, episode, t, n, gamma):\n    "
 BAD_HELPERS = {
@@ -204,3 +209,11 @@ def test_a_caller_may_give_its_helper_lists(tmp_path, monkeypatch):
         assert "list(" in bodies["q_learning"]
         result = grader.grade({"q_learning.py": solution.with_bodies(bodies).text().encode()})
     assert points(result, "q_learning") == grader.plan.manifest.exercise("q_learning").points
+
+
+def test_after_a_hang_a_slow_style_still_gets_time_for_its_own_pace():
+    check = ValueCheck(Call("f", {}), Case())
+    check.expected.seconds = 0.002
+    quick, slow, forged = (seconds_for(check, 10, True, pace) for pace in (1, 40, math.inf))
+    assert quick < 40 * 0.002 < slow / 5
+    assert forged == seconds_for(check, 10, hurried=False)

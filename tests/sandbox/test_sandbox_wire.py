@@ -14,7 +14,7 @@ from rlcheck.errors import Stopped
 
 quick = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 ROOM = 100_000
-NO_TEXT = wire.frame(["", None])
+NO_TEXT = wire.frame(["", None, 0.0])
 
 
 def framed(data):
@@ -42,7 +42,9 @@ any_frame = st.one_of(
     st.lists(st.sampled_from(pieces)).map(b"".join).map(framed),
     any_json.map(wire.frame),
     st.tuples(any_json, st.lists(st.integers(), max_size=2), st.lists(any_json)).map(wire.frame),
-    st.tuples(any_text, st.none() | st.lists(any_json, min_size=4, max_size=4)).map(wire.frame),
+    st.tuples(any_text, st.none() | st.lists(any_json, min_size=4, max_size=4), st.floats()).map(
+        wire.frame
+    ),
 )
 
 
