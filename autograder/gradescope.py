@@ -65,6 +65,8 @@ def main(root: Path, name: str) -> int:
     from autograder.report.results_json import to_gradescope, write_results
 
     write_results(root / "results", to_gradescope(result, penalty, dates))
+    if result.held:  # Gradescope shows this output to staff alone
+        print(f"Staff should check this grade: {result.held}", file=sys.stderr)
     if result.fault:
         print(f"Fault in the course or the grader: {result.fault}", file=sys.stderr)
     return STAFF_FAULT_STATUS if result.fault else 0

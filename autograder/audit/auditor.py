@@ -136,5 +136,9 @@ class Auditor:
             cases = [check for test in plan.tests_of(exercise, False) for check in test.checks]
             arguments = [value for check in cases for value in check.call.arguments.values()]
             changeable = any(isinstance(value, np.ndarray | list) for value in arguments)
-            if changeable and not says_what_may_change(self._solution.definitions[name].docstring):
+            if (
+                changeable
+                and not exercise.method
+                and not says_what_may_change(self._solution.definitions[name].docstring)
+            ):
                 yield f'{name} does not say what it may change, as in "Do not change V."'

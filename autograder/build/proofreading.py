@@ -28,6 +28,9 @@ def proofread(edition: Edition) -> Iterator[str]:
     for name in EXPERIMENT.findall(handout):
         if not experiments or name not in bindings(path):
             yield f"{HANDOUT_FILE} marks the experiment {name}, which {path.name} does not define"
+    if experiments and "__main__" not in experiments:
+        call = f'sys.exit(main("{edition.manifest.module}", FIGURES, DIAGRAMS))'
+        yield f'{path.name} would draw nothing. End it with: if __name__ == "__main__": {call}'
     theirs = list(edition.solution.stub().definitions)
     for name in sorted(set(re.findall(r"\blab\.code\.(\w+)", experiments)) - set(theirs)):
         yield f"{path.name} calls {name}, which is not in the stub. {suggest(name, theirs)}"

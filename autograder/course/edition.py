@@ -116,9 +116,12 @@ def _exercise(settings: ExerciseSettings, solution: Solution) -> Exercise:
 
 
 def _may_use(settings: ExerciseSettings, solution: Solution) -> list[str]:
-    """The coding exercises that come before it, less any whose model would give its answer."""
+    """The coding exercises that come before it, less any whose model would give its answer.
+
+    A question or a puzzle may be answered by running any of them.
+    """
     coding = [each.name for each in solution.assignment.exercises if each.kind == "code"]
-    if settings.name not in coding:
+    if settings.kind == "written":
         return []
     order: list[str] = []
 
@@ -133,5 +136,5 @@ def _may_use(settings: ExerciseSettings, solution: Solution) -> list[str]:
         if name not in order:
             place(name)
     answers = {settings.name, *settings.answered_by}
-    earlier = order[: order.index(settings.name)]
+    earlier = order[: order.index(settings.name)] if settings.name in order else order
     return [name for name in earlier if answers.isdisjoint([name, *solution.uses(name)])]

@@ -96,6 +96,8 @@ class Grader:
                 f"Your file began as release {release}; the tests are those of release "
                 f"{manifest.version}. If you have not taken that release, see what it corrects."
             )
+        unanswered = [name for name in written if not written[name]]
+        doubts = [choice.held(short + unanswered), *(mark.doubt for mark in marks)]
         used = {path for copy in copies for path in copy.files}
         return Result(
             manifest.assignment,
@@ -108,7 +110,7 @@ class Grader:
             passed_over=list(
                 dict.fromkeys(c.path for c in submission.copies if c.path not in used)
             ),
-            held=choice.held([*short, *(name for name in written if not written[name])]),
+            held=" ".join(filter(None, doubts)) or None,
         )
 
     def grade_program(

@@ -39,5 +39,5 @@ def mark_program(
         if own and (public.absence or not failed_helpers or (public.passed and own.passed)):
             marks += [mark, with_feedback(mark_of(own), [public, own], plan, runner)]
         else:
-            marks += [mark, judge_again(mark, failed_helpers, plan, solution, runner)]
+            marks += [mark, judge_again(public, mark, failed_helpers, plan, solution, runner)]
     return marks, written

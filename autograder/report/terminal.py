@@ -31,4 +31,5 @@ def show_result(result: Result) -> str:
         [f"Graded {result.graded_file}", "\n".join(lines).rstrip()] if result.graded_file else []
     )
     score = f"Score: {show_points(result.score)} / {show_points(result.max_score)}"
-    return printable("\n\n".join([*graded, *result.notes, score]))
+    held = [f"This score is not final. {result.held}"] if result.held else []
+    return printable("\n\n".join([*graded, *result.notes, score, *held]))

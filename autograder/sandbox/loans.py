@@ -1,6 +1,7 @@
 """Puts the model's helpers in place of a student's, in a process that only verdicts leave."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable
 from types import FunctionType
 from typing import Any
@@ -12,17 +13,26 @@ from rlenv import Integers, Mask, Table
 
 
 def lend(
-    names: Iterable[str], source: str, namespace: dict[str, Any], exercises: Iterable[str]
+    names: Iterable[str],
+    methods: Iterable[str],
+    source: str,
+    namespace: dict[str, Any],
+    exercises: Iterable[str],
 ) -> None:
+    """The arguments before `namespace` are those of a `Loan`."""
     model: dict[str, Any] = {"__name__": "model"}
     exec(source, model)
-    lent = {name: find(model, name) for name in names}
-    # The model's code works on the student's classes, whose other methods are not lent.
+    functions = {name: find(model, name) for name in (*names, *methods)}
+    # The model's code works on the student's classes.
     owners = {name.partition(".")[0] for name in exercises if "." in name}
     model.update({name: namespace[name] for name in owners & namespace.keys()})
-    for name, function in lent.items():
-        own = inspect.unwrap(find(namespace, name))
-        stand_in = _stand_in(own, function) if type(own) is FunctionType else function
+    for name, function in functions.items():
+        theirs = find(namespace, name)
+        own = inspect.unwrap(theirs)
+        if name in methods:
+            stand_in = _by_caller(theirs, function)
+        else:
+            stand_in = _stand_in(own, function) if type(own) is FunctionType else function
         owner, _, method = name.partition(".")
         if not method:
             namespace[name] = stand_in
@@ -33,6 +43,16 @@ def lend(
         if type(own) is FunctionType and not own.__closure__ and not method:
             # A registry, a default value or another module may hold the function itself.
             own.__code__, own.__kwdefaults__ = _forward.__code__, {"_to": stand_in}
+
+
+def _by_caller(own: Callable[..., Any], model: FunctionType) -> Callable[..., Any]:
+    """Each side keeps its own version of a method: one may give a list, the other an array."""
+
+    def either(*arguments: Any, **named: Any) -> Any:
+        by_model = sys._getframe(1).f_globals is model.__globals__
+        return (model if by_model else own)(*arguments, **named)
+
+    return either
 
 
 def _forward(*arguments: Any, _to: Callable[..., Any], **named: Any) -> Any:

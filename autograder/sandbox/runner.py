@@ -207,7 +207,7 @@ class ConfinedRunner:
                 limits.memory_mb,
                 limits.cpu_seconds,
                 limits.total_seconds,
-                self._loan and (self._loan.names, self._loan.source),
+                self._loan and self._loan[:],
             )
             _send(process, tuple(job))
             wire.read_loading(process.replies)  # READY: it is confined, and has proved so

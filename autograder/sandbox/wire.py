@@ -23,6 +23,7 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 class Loan(NamedTuple):
     names: tuple[str, ...]  # of the model's functions that replace the student's
+    methods: tuple[str, ...]  # of the model's methods that only those functions get to call
     source: str  # defines those, and what they need, and nothing else of the solution
 
 
@@ -37,7 +38,7 @@ class Job(NamedTuple):
     memory_mb: int
     cpu_seconds: float
     total_seconds: float
-    loan: tuple[tuple[str, ...], str] | None  # a `Loan`, whose class cannot be imported there
+    loan: tuple[tuple[str, ...], tuple[str, ...], str] | None  # a `Loan`, as a plain tuple
 
 
 class TooLarge(Stopped):

@@ -122,7 +122,7 @@ class ValueCheck(Check):
                 did = (
                     "returns another value"
                     if what == "returned"
-                    else f"leaves self.{what} otherwise"
+                    else f"leaves other values in self.{what}"
                 )
                 parts.append(f"{after} {did}:")
                 expected, seen = expected[step][what], seen[step][what]

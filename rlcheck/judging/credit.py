@@ -27,7 +27,7 @@ def mark_of(verdict: Verdict) -> Mark:
     if verdict.passed:
         return mark
     if verdict.changed:
-        tests.append((f"Leaves {' and '.join(verdict.changed)} unchanged", False))
+        tests.append((f"Leaves {_listed(verdict.changed)} unchanged", False))
     weights = sum(attempt.test.weight for attempt in verdict.attempts)
     mark.score = share(points, earned_weight(verdict), weights)
     mark.status = "not started" if verdict.absence == "not started" else "failed"
@@ -39,7 +39,7 @@ def public_mark(verdict: Verdict) -> Mark:
     mark = mark_of(verdict)
     if not verdict.waits:
         return mark
-    helpers = " and ".join(verdict.failed_helpers)
+    helpers = _listed(verdict.failed_helpers)
     why = f"It waits for {helpers}, which it calls. A mistake there costs it nothing."
     return replace(mark, score=0.0, max_score=0.0, status="waiting", feedback=wrap(why))
 
@@ -64,7 +64,11 @@ def rejudged_mark(shown: Mark, public: Verdict, hidden: Verdict, lent: list[str]
         status="passed" if passed else "failed",
         tests=listed,
         feedback=wrap(
-            f"Judged with a right {' and '.join(lent)} in place of yours, so that a mistake there "
+            f"Judged with the model's {_listed(lent)} in place of yours, so that a mistake there "
             f"costs nothing here. {'This is right' if passed else 'It has a mistake of its own'}."
         ),
     )
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

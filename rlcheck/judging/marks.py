@@ -35,6 +35,7 @@ class Mark:
     mistake: str | None = None  # the name of the catalogued mistake that the outputs match
     misunderstanding: str | None = None  # that mistake in words: "adds up n rewards and stops"
     diagnosis: Diagnosis | None = None
+    doubt: str | None = None  # why a person should check this score
     choice: str | None = None  # the letters that were given for a question
 
 

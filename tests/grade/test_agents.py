@@ -163,3 +163,24 @@ def test_an_author_is_told_how_to_list_a_class(tmp_path, line, advice):
     append(course.root / "assignments" / NAME / "assignment.toml", line)
     with pytest.raises(InputError, match=advice):
         read_edition(course.assignment(NAME))
+
+
+def test_a_measurement_made_with_a_wrong_method_is_not_charged_again(grader):
+    measuring = "memory = Memory(0); memory.add(term.product); return abs(memory.total) ** 0.5"
+    bodies = {"Memory.add": "self.total += 2 * reward", "measured": measuring}
+    assert losses(grader, bodies) == {"Memory.add": 2}
+
+
+def test_a_lent_method_does_not_depend_on_the_form_of_the_students_right_ones(grader):
+    add = "assert __import__('sys')._getframe(1).f_globals['__name__'] != 'model'"
+    add += "; self.total += reward"
+    assert losses(grader, {"Memory.add": add, "Agent.learn": "pass"}) == {"Agent.learn": 3}
+
+
+def test_a_grade_is_held_if_methods_share_attributes_of_the_students_own(grader):
+    bodies = {
+        "Agent.learn": "    self.last = 2 * reward\n",
+        "Agent.play": "    return [(self.learn(*step), self.last)[1] for step in env.steps()]\n",
+    }
+    text = grader.edition.solution.with_bodies(bodies).text()
+    assert "Agent.play could not be judged" in grader.grade({"agent.py": text.encode()}).held
