@@ -205,9 +205,17 @@ class _Chooser:
         else:
             return
         why = f"{where} different answers to {name}, and nothing shows which is the later."
-        if best.answer != other.answer:
+        differ = best.answer is None and (not one_file or bool(_versions(best.copy, name)[1:]))
+        if self._manifest.exercise(name).kind != "question":
+            clash = best.answer != other.answer
+        else:  # one that is answered with a number has no letters to compare
+            versions = _versions(best.copy, name), _versions(other.copy, name)
+            clash = best.answer != other.answer or (
+                differ and (one_file or versions[0] != versions[1])
+            )
+        if clash:
             self.choice.clashes.append(why)
-        elif best.answer is None and (not one_file or _versions(best.copy, name)[1:]):
+        elif differ and self._manifest.exercise(name).kind != "question":
             self.choice.doubts[name] = why
 
 

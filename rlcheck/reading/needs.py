@@ -14,13 +14,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from rlcheck.reading.definitions import defined_names, facts_of
 from rlcheck.reading.imports import module_name
 from rlcheck.reading.program import Program
-from rlcheck.reading.statements import ANY_NAME, FILES, IMPORTS, Statement, statements_of
+from rlcheck.reading.statements import ANY_NAME, FIGURES, FILES, IMPORTS, Statement, statements_of
 
 # Beyond these, working out what to skip could take longer than skipping saves.
 MOST_STATEMENTS, MOST_ROUNDS = 2000, 20
 # A library counts as one more name, such as "<numpy>", and all the student's modules as this one.
 _OWN_MODULES = "<own modules>"
-_PLOTTING = {"<matplotlib>", "<pylab>", "<seaborn>", "<plotly>", "<experiment>", "grader"}
+_PLOTTING = {FIGURES, "<pylab>", "<seaborn>", "<plotly>", "<experiment>", "grader"}
 _INTERPRETER = {"<sys>", "<os>", "<warnings>", "<site>", "<importlib>"}
 # Using one of these leaves nothing behind that a grade depends on, unless it is plainly changed.
 _STATELESS = re.compile(
@@ -150,8 +150,11 @@ class _Needs:
         return found
 
     def _changed_by(self, statement: Statement) -> set[str]:
-        libraries = (each for name in statement.changes for each in self._origins(name))
-        return {*statement.changes, *statement.binds_later, *libraries}
+        libraries = {each for name in statement.sets for each in self._origins(name)}
+        commanded = (each for name in statement.commanded for each in self._origins(name))
+        libraries.update(filter(self._has_state, commanded))
+        variables = (name for name in statement.changes if not self._origins(name))
+        return {*variables, *statement.binds_later, *libraries}
 
     def _holders(self) -> dict[str, set[str]]:
         """For each name, the names through which its value can be reached."""

@@ -16,14 +16,16 @@ from rlcheck.reading.syntax import parse
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 # What code can touch without naming it. These are read and changed as if they were variables.
-ANY_NAME, FILES = "<any name>", "<files>"
+ANY_NAME, FILES, FIGURES = "<any name>", "<files>", "<matplotlib>"
 _UNNAMED = {
+    FIGURES: re.compile(r"\b(?:plots|experiments)\.\w"),
     ANY_NAME: re.compile(
         r"\b(?:globals|exec|eval)\(|\b(?:vars|locals|dir)\(\)|\.modules\b|builtins|import __main__"
+        rf"|{RUN}\(.*True\)"
     ),
     FILES: re.compile(r"\bopen\(|\.(?:save[zt]?|load|dump|(?:read|write)_|genfromtxt)(?!fig)\w*\("),
 }
-_CHANGES_A_SETTING = re.compile(r"set|register|install|add_|.*filter")
+_CHANGES_A_SETTING = re.compile(r"set(?!_[xy]|_title).+|register.*|install.*|.+filter.*")
 _CHANGES_NOTHING_GRADED = re.compile(r"seed|shuffle|save.*|assert.*|sleep|exit|write|at|makedirs")
 
 
@@ -69,8 +71,8 @@ class Statement:
         return {node.id for node in nodes if isinstance(node, ast.Name)} & self.reads
 
     @cached_property
-    def changes(self) -> set[str]:
-        """The globals that it plainly changes: `x[i] = ...`, `x.append(...)`, `setattr(x, ...)`."""
+    def sets(self) -> set[str]:
+        """The globals that it assigns into: `x[i] = ...`, `setattr(x, ...)`, `x.seterr(...)`."""
         changed: list[ast.expr] = []
         for part in self._parts:
             match part:
@@ -80,11 +82,26 @@ class Statement:
                     changed.append(value)
                 case ast.Call(ast.Name("setattr" | "delattr"), [value, *_]):
                     changed.append(value)
-                case ast.Call(func) if _CHANGES_A_SETTING.match(_last_name(func)):
+                case ast.Call(func) if _CHANGES_A_SETTING.fullmatch(_last_name(func)):
                     changed.append(func)
-                case ast.Expr(ast.Call(ast.Attribute(value, method))):
-                    changed += [] if _CHANGES_NOTHING_GRADED.fullmatch(method) else [value]
         return set(map(_first_name, changed)) & self.reads
+
+    @cached_property
+    def commands(self) -> list[ast.expr]:
+        """What it calls only for the effect, such as `x.append`."""
+        values = (part.value for part in self._parts if isinstance(part, ast.Expr))
+        called = (value.func for value in values if isinstance(value, ast.Call))
+        return [each for each in called if not _CHANGES_NOTHING_GRADED.fullmatch(_last_name(each))]
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The variables that it plainly changes."""
+        methods = (each for each in self.commands if isinstance(each, ast.Attribute))
+        return self.sets | (set(map(_first_name, methods)) & self.reads)
+
+    @property
+    def commanded(self) -> set[str]:
+        return set(map(_first_name, self.commands)) & self.reads
 
     @cached_property
     def _parts(self) -> list[ast.AST]:

@@ -14,7 +14,7 @@ STRING_OR_COMMENT = (
 )
 _STRINGS = re.compile(STRING_OR_COMMENT, re.DOTALL)
 # Escapes that were surely meant for Python, unlike the start of \nu or \theta.
-_MEANT = re.compile(r"""\\(?:\\(?=\S)|["'\n]|[nt](?![a-z])|u[0-9a-fA-F]{4}|N\{[A-Z -]+\})""")
+_MEANT = re.compile(r"""\\(?:\\(?=[^\s"'])|["'\n]|[nt](?![a-z])|u[0-9a-fA-F]{4}|N\{[A-Z -]+\})""")
 _DEFINES = re.compile(r"^[ \t]*(?:async[ \t]+)?(def|class)[ \t]+(\w+)", re.MULTILINE)
 _GOES_ON = re.compile(r"[\s#)\]}]|$|(?:else|elif|except|finally)\b")
 _MERGE_MARKER = re.compile(r"<{7} |={7}$|>{7} ")
