@@ -21,6 +21,7 @@ from benchmarks.timing import require
 
 ROWS = {
     "class": [classes.beside_peers],
+    "classes": [classes.every_assignment],
     "grade": [submissions.grade],
     "student": [submissions.student],
     "sweeps": [sweeps.sweeps],

@@ -5,7 +5,7 @@ import csv
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from autograder.course.course import Course, built_in_course
 from autograder.course.edition import Edition, read_edition
-from autograder.demo.students import SyntheticStudent, synthetic_students
+from autograder.demo.students import SyntheticStudent
 from benchmarks.timing import Command, at_most, table
 
 T = TypeVar("T")
@@ -71,9 +71,9 @@ class Bench:
         name, folder = edition.manifest.assignment, self.folder()
         return earning_everything(["rlcourse", "grade", name, submission], folder, edition)
 
-    def grade_class(self, edition: Edition, count: int) -> tuple[Command, list[SyntheticStudent]]:
+    def grade_class(self, edition: Edition, students: Iterable[SyntheticStudent]) -> Command:
         """`rlcourse grade-class`, which must give full marks to exactly the flawless students."""
-        folder, students = self.folder(), list(synthetic_students(edition, count))
+        folder, students = self.folder(), list(students)
         for number, student in enumerate(students):
             write(folder / "class" / student_id(number) / student.file_name, student.content)
         graded = {each.name for each in edition.manifest.exercises if each.kind != "written"}
@@ -81,10 +81,10 @@ class Bench:
 
         def check(printed: str) -> bool:
             full = [is_full(score, edition) for score in class_scores(folder)]
-            return f"({count} graded, 0 unchanged)" in printed and full == flawless
+            return f"({len(students)} graded, 0 unchanged)" in printed and full == flawless
 
         words = ["rlcourse", "grade-class", edition.manifest.assignment, "class", "--out", "out"]
-        return Command(words, folder, check, remover(folder / "out")), students
+        return Command(words, folder, check, remover(folder / "out"))
 
 
 def student_id(number: int) -> str:

@@ -6,45 +6,54 @@ from collections.abc import Sequence
 from functools import partial
 
 from autograder.course.edition import Edition
-from autograder.demo.students import SyntheticStudent
+from autograder.demo.students import SyntheticStudent, synthetic_students
 from benchmarks.bench import Bench, class_scores, each_assignment, read_scores
 from benchmarks.peers import Peers, nbgrader_autograde
-from benchmarks.timing import Command, Time, at_least, at_most, figure, require, table, timed
+from benchmarks.timing import Command, Time, at_least, at_most, require, table, timed
+from benchmarks.unforeseen import unforeseen_class
 
 
 def beside_peers(bench: Bench) -> None:
     count, edition = bench.size(20, 200), bench.edition(bench.assignment)
-    command, students = bench.grade_class(edition, count)
+    students = list(unforeseen_class(edition, count, endless=0))
+    command = bench.grade_class(edition, students)
     ours = command.time(bench.runs)
+    looping = unforeseen_class(edition, count, endless=count // 20)
+    with_loops = bench.grade_class(edition, looping).time(bench.runs)
     peers, sample = Peers(bench, edition), students[: bench.size(3, 10)]
-    rows: list[list[object]] = [["`rlcourse grade-class`", ours.wall, ours.cpu]]
-    for name, grade, target in (
-        ("`nbgrader autograde`", _nbgrader, 20),
-        ("`otter.api.grade_submission`, warm", _otter, 50),
-    ):
+    rows: list[list[object]] = []
+    for name, grade in ("`nbgrader autograde`", _nbgrader), ("Otter's API, warm", _otter):
         took, scores = grade(peers, sample, count)
         _compare(name, edition, sample, scores, class_scores(command.folder))
-        cpu = f"{figure(took.cpu / ours.cpu)}×"
-        rows.append([name, took.wall, took.cpu, cpu, *at_least(took.wall / ours.wall, target)])
+        rows.append([f"{count // 20} endless loops", with_loops.wall, name, took.wall])
+        rows[-1] += at_least(took.wall / with_loops.wall, 20)
+        rows.append(["None", ours.wall, name, took.wall, *at_least(took.wall / ours.wall, 60)])
     table(
-        f"A class of {count}, {bench.assignment}",
-        "Different synthetic submissions, about a quarter of them notebooks. Ours is the median of "
-        f"{bench.runs}. Each peer grades the first {len(sample)}, and is scaled to the class with "
-        "nbgrader's start-up counted once and Otter's not at all.",
-        ["Grader", "Seconds", "CPU seconds", "CPU ratio", "Ratio", "Target"],
+        f"A class of {count} with unforeseen mistakes, {bench.assignment}",
+        f"{sum(bool(each.flaws) for each in students)} have mistakes, and about a quarter hand in "
+        f"notebooks. Ours is the median of {bench.runs}. Each peer grades the first {len(sample)}, "
+        "with no endless loop, and is scaled to the class with nbgrader's start-up counted once "
+        "and Otter's not at all.",
+        [
+            "Endless loops in our class",
+            "`grade-class`, seconds",
+            "Peer",
+            "Seconds",
+            "Ratio",
+            "Target",
+        ],
         rows,
     )
 
-    seconds, endless = {bench.assignment: ours.wall}, []
-    for name in bench.names[1:]:
-        command = bench.grade_class(bench.edition(name), count)[0]
-        seconds[name] = command.time(bench.runs).wall
-        results = command.folder.glob("out/students/*/results.json")
-        if stopped := sum(b"timed out" in path.read_bytes() for path in results):
-            endless.append(f" In {name}, {stopped} submissions run into the time limit.")
+
+def every_assignment(bench: Bench) -> None:
+    count, seconds = bench.size(20, 200), {}
+    for name in bench.names:
+        edition = bench.edition(name)
+        seconds[name] = bench.grade_class(edition, synthetic_students(edition, count)).run().wall
     each_assignment(
         f"A class of {count}, each assignment",
-        f"Medians of {bench.runs}.{''.join(endless)}",
+        "One run each. These students make known mistakes, and write in other correct styles.",
         {"`grade-class`, seconds": seconds},
     )
 
@@ -92,7 +101,10 @@ def _compare(
 
 def scale(bench: Bench) -> None:
     edition, counts = bench.edition(bench.assignment), bench.size((20, 200), (500, 5000))
-    small, large = (bench.grade_class(edition, count)[0].watch(every=0.2) for count in counts)
+    small, large = (
+        bench.grade_class(edition, synthetic_students(edition, count)).watch(every=0.2)
+        for count in counts
+    )
     table(
         f"A class ten times the size, {bench.assignment}",
         "One run of `rlcourse grade-class` each. Memory is that of the whole process tree.",

@@ -14,6 +14,7 @@ from benchmarks.bench import (
 )
 from benchmarks.peers import Peers
 from benchmarks.timing import Command, at_least, at_most, median, table
+from benchmarks.unforeseen import unforeseen_class
 
 
 def grade(bench: Bench) -> None:
@@ -31,7 +32,13 @@ def grade(bench: Bench) -> None:
         seconds = {name: make(bench, each).time(bench.runs).wall for name, each in editions.items()}
         ours, columns[f"{title}, seconds"] = seconds[bench.assignment], seconds
         rows.append(
-            [title, ours, *at_least(theirs / ours, 8), memory, *at_most(memory / their_memory, 0.5)]
+            [
+                title,
+                ours,
+                *at_least(theirs / ours, 15),
+                memory,
+                *at_most(memory / their_memory, 0.5),
+            ]
         )
     table(
         f"One submission, {bench.assignment}",
@@ -65,16 +72,18 @@ def student(bench: Bench) -> None:
     # In turn, since these two are short and close.
     pytest = _pytest(bench, edition)
     bare = Command([sys.executable, "-c", "import numpy, pytest"], folder)
-    pairs = [(pytest.run(), bare.run()) for _ in range(3 * bench.runs)]
-    ours, least = (median(times).wall for times in zip(*pairs, strict=True))
+    failing = _failing_pytest(bench, edition)
+    pairs = [(pytest.run(), failing.run(), bare.run()) for _ in range(3 * bench.runs)]
+    ours, diagnosed, least = (median(times).wall for times in zip(*pairs, strict=True))
     table(
         f"A student's check, {bench.assignment}",
         f"The public tests. Medians of {len(pairs)}, and of {bench.runs} for Otter.",
         ["Command", "Seconds", "Ratio", "Target"],
         [
-            ["`pytest`", ours],
-            ["`otter check`", theirs, *at_least(theirs / ours, 10)],
-            ["`import numpy, pytest`", least, *at_most(ours / least, 2)],
+            ["`import numpy, pytest`", least],
+            ["`pytest`, passing", ours, *at_most(ours / least, 1.5)],
+            ["`pytest`, failing, with a diagnosis", diagnosed, *at_most(diagnosed / least, 2)],
+            ["`otter check`, against our passing one", theirs, *at_least(theirs / ours, 15)],
         ],
     )
 
@@ -91,4 +100,15 @@ def student(bench: Bench) -> None:
 def _pytest(bench: Bench, edition: Edition) -> Command:
     command = Command(["pytest"], bench.student_folder(edition), passed_public_tests(edition))
     command.run()  # pytest compiles the test files itself
+    return command
+
+
+def _failing_pytest(bench: Bench, edition: Edition) -> Command:
+    """On the first script of the unforeseen class that has one mistake."""
+    students = unforeseen_class(edition, 200, endless=0)
+    student = next(s for s in students if len(s.flaws) == 1 and s.file_name.endswith(".py"))
+    folder = bench.student_folder(edition)
+    write(folder / student.file_name, student.content)
+    command = Command(["pytest"], folder, lambda printed: "FAILED" in printed, status=1)
+    command.run()
     return command

@@ -72,6 +72,7 @@ class Command:
     folder: Path
     check: Callable[[str], object] = lambda printed: True
     reset: Callable[[], object] = lambda: None  # removes what an earlier run could leave to reuse
+    status: int = 0
 
     def run(self) -> Time:
         with self._attempt() as log:
@@ -111,7 +112,7 @@ class Command:
     def _verify(self, process: "subprocess.Popen[bytes]", log: IO[str]) -> None:
         log.seek(0)
         printed, name = log.read(), " ".join(map(str, self.words))
-        require(process.returncode == 0, f"`{name}` failed:\n{printed[-3000:]}")
+        require(process.returncode == self.status, f"`{name}` failed:\n{printed[-3000:]}")
         require(self.check(printed), f"`{name}` gave the wrong result:\n{printed[-3000:]}")
 
 

@@ -123,7 +123,9 @@ def test_an_unreadable_file_stops_neither_grading_nor_releasing(n_step_course, t
     (n_step_course.root / OWN).mkdir()
     assert "cannot be read" in catalogue_faults(solution_of(n_step_course), [])[0]
     answer = n_step_course.root / "solutions/04-n-step/n_step.py"
-    assert "20 / 20" in n_step_course.run("grade", "04-n-step", answer).output
+    assert (
+        "20 / 20" in n_step_course.run("grade", "04-n-step", answer, "--out", answer.parent).output
+    )
     assert n_step_course.run("release", "--out", tmp_path).exit_code == 0
 
 
