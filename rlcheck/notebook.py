@@ -3,9 +3,10 @@
 import contextlib
 import html
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from rlcheck.errors import StaffFault
 from rlcheck.judging.display import clean, wrap
@@ -18,7 +19,9 @@ from rlcheck.student.public import public_plan, run_public_tests
 from rlcheck.student.release import FOLDER, answer_files, read_manifest
 from rlcheck.student.script_imports import prefer_the_notebooks_answers
 from rlcheck.student.work import saved_work
+from rlenv.experiments import NotDrawn
 
+T = TypeVar("T")
 _GREEN, _RED = "#2e9e4f", "#d9453d"
 
 
@@ -39,9 +42,26 @@ class Report:
         return f'<pre style="{edge}">{html.escape(self.text)}</pre>'
 
 
+@dataclass(repr=False)
+class Replay:
+    """A page in a cell's output. The frame keeps its styles and keys apart from the notebook's."""
+
+    page: str
+    path: Path
+
+    def __repr__(self) -> str:
+        return f"To replay your code, open {self.path.parent.name}/{self.path.name} in a browser."
+
+    def _repr_html_(self) -> str:
+        frame = 'title="Replay" style="width: 100%; height: 720px; border: 0"'
+        saved = html.escape(f"Also saved as {self.path.parent.name}/{self.path.name}.")
+        return f'<iframe {frame} srcdoc="{html.escape(self.page)}"></iframe><p>{saved}</p>'
+
+
 class Notebook:
     def __init__(self) -> None:
         self._manifest = read_manifest(FOLDER)
+        self._home = FOLDER
         self._notebook = FOLDER / answer_files(self._manifest)[1]
         self._backed_up: int | None = None  # the notebook's time of saving, when it was
         prefer_the_notebooks_answers(self._manifest.module, _callers())
@@ -56,6 +76,24 @@ class Notebook:
     def check_all(self) -> Report:
         """Run all the public tests."""
         return self._check(self._manifest.names, _callers())
+
+    def watch(self, exercise: str) -> "Replay | Report":
+        """Replay your code step by step. If the exercise fails, open on the failing case."""
+        from rlcheck.student.watching import write_page
+
+        namespace = _callers()
+        runner = KernelRunner(namespace, self._manifest)
+        return _reporting(
+            namespace, lambda: Replay(*write_page(exercise, runner, self._home, None))
+        )
+
+    def debug(self, exercise: str) -> Report | None:
+        """Step through the exercise's failing case in the debugger, with no time limit."""
+        from rlcheck.watch.debugging import debug
+
+        namespace = _callers()
+        runner = KernelRunner(namespace, self._manifest)
+        return _reporting(namespace, lambda: debug(exercise, public_plan(FOLDER), runner))
 
     def export(self, nb_path: str | None = None, export_path: str | None = None) -> Report:
         """Zip the saved notebook and your own modules, and compare it with what is in memory."""
@@ -77,16 +115,21 @@ class Notebook:
 
     def _check(self, names: list[str], namespace: dict[str, Any]) -> Report:
         runner = KernelRunner(namespace, self._manifest)
-        try:
-            progress = run_public_tests(public_plan(FOLDER), runner, names)
-        except StaffFault as fault:
-            return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
+        progress = _reporting(
+            namespace, lambda: run_public_tests(public_plan(FOLDER), runner, names)
+        )
+        if isinstance(progress, Report):
+            return progress
         progress.notes += map(wrap, self._back_up())
         if absent := [name for name in names if name not in namespace]:
             progress.notes.append(wrap(f"First run the cell that defines {', '.join(absent)}."))
         score = total(mark.score for mark in progress.marks)
         possible = total(mark.max_score for mark in progress.marks)
-        return Report(progress.show(), progress.next is None, score, possible)
+        text = progress.show()
+        for name in progress.failing_code[:1]:
+            text += f'\n\nTo see the failing case: grader.watch("{name}")'
+            text += f'\nTo step through it:      grader.debug("{name}")'
+        return Report(text, progress.next is None, score, possible)
 
     def _back_up(self) -> list[str]:
         with contextlib.suppress(OSError, ValueError):  # a check needs no saved file
@@ -95,6 +138,20 @@ class Notebook:
                 self._backed_up = saved
                 return back_up(saved_work(FOLDER, self._manifest), self._manifest)
         return []
+
+
+def _reporting(namespace: dict[str, Any], work: Callable[[], T]) -> T | Report:
+    """No traceback of ours reaches the student."""
+    try:
+        return work()
+    except StaffFault as fault:
+        return Report(wrap(f"{NOT_YOUR_FAULT} {fault}"))
+    except (NotDrawn, OSError) as reason:
+        return Report(clean(str(reason)))
+    except KeyboardInterrupt as raised:
+        from rlcheck.watch.guard import Interruption
+
+        raise Interruption.of(raised, namespace) from None  # raised, so that Run All stops too
 
 
 def _callers() -> dict[str, Any]:

@@ -6,16 +6,9 @@ figure, and its docstring says what to look for.
 
 from __future__ import annotations
 
-import argparse
-import importlib
-import inspect
-import json
-import sys
-import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -27,8 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SEED = 0
-DATA_FILE = "data.json"
-STUDENT_FOLDER = "my_figures"
 
 T = TypeVar("T")
 Experiment = Callable[["Lab"], "Figure"]
@@ -73,7 +64,7 @@ class Lab:
     data: Mapping[str, Any]
     full: bool = False
     broadcasts: bool = False  # whether the code takes a table with one column per step size
-    progress: str | None = None  # the progress bar's label, or None for no bar
+    progress: Callable[[float], None] = lambda share: None  # is told how much is done
     rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(SEED))
 
     def size(self, quick: T, full: T) -> T:
@@ -81,11 +72,10 @@ class Lab:
         return full if self.full else quick
 
     def track(self, items: Collection[T]) -> Iterator[T]:
-        """The items, with a progress bar."""
-        from tqdm import tqdm
-
-        with tqdm(items, self.progress, disable=self.progress is None, leave=False) as bar:
-            yield from bar
+        """The items, while showing how far it has got."""
+        for done, item in enumerate(items):
+            self.progress(done / len(items))
+            yield item
 
 
 def history(
@@ -132,50 +122,18 @@ def sweep(
         return np.asarray(np.mean(errors, axis=0))
 
 
-def draw(experiment: Experiment, code: Mapping[str, Any], *, full: bool = False) -> None:
+def draw(experiment: Experiment, code: dict[str, Any], *, full: bool = False) -> None:
     """Show one figure in a notebook, drawn from the functions in `code`, which is `globals()`."""
-    display = importlib.import_module("IPython.display")
-    try:
-        image = _render(experiment, code, full)
-    except NotDrawn as reason:
-        print(f"{experiment.__name__} was not drawn. {reason}")
-    else:
-        display.display(display.Image(image))
+    from rlcheck.watch.figures import draw_in_notebook
+
+    draw_in_notebook(experiment, code, full)
 
 
 def main(module: str, figures: Sequence[Experiment], diagrams: Sequence[Experiment] = ()) -> int:
     """`python experiment.py`: draw from the student's `module`, and give the exit status."""
-    known = {experiment.__name__: experiment for experiment in (*figures, *diagrams)}
-    parser = argparse.ArgumentParser(description=f"Draw figures from your {module}.py.")
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}")
-    parser.add_argument("--full", action="store_true", help="use the book's size, which is slow")
-    options = parser.parse_args()
-    if unknown := [name for name in options.names if name not in known]:
-        parser.error(f"there is no figure {unknown[0]}; choose from {', '.join(known)}")
-    chosen = [known[name] for name in dict.fromkeys(options.names)] or figures
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # cp1252 has no α
+    from rlcheck.watch.figures import draw_to_files
 
-    code: dict[str, Any] = {}
-    try:
-        if any(experiment in figures for experiment in chosen):
-            code = vars(importlib.import_module(module))
-    except (Exception, SystemExit) as error:
-        print(f"{module}.py could not be loaded. {_explain(error, module)}")
-        return 1
-
-    status = 0
-    for experiment in chosen:
-        path = _folder(experiment) / STUDENT_FOLDER / f"{experiment.__name__}.png"
-        try:
-            image = _render(experiment, code, options.full)
-        except NotDrawn as reason:
-            print(f"{experiment.__name__} was not drawn. {reason}\n")
-            status = 1
-        else:
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(image)
-            print(f"Drew {path}\n{inspect.getdoc(experiment)}\n")
-    return status
+    return draw_to_files(module, figures, diagrams)
 
 
 def png(figure: Figure) -> bytes:
@@ -183,35 +141,3 @@ def png(figure: Figure) -> bytes:
     file = BytesIO()
     figure.savefig(file, format="png", bbox_inches="tight", metadata={"Software": None})
     return file.getvalue()
-
-
-def _folder(experiment: Experiment) -> Path:
-    return Path(inspect.getfile(experiment)).parent
-
-
-def _render(experiment: Experiment, code: Mapping[str, Any], full: bool) -> bytes:
-    path = _folder(experiment) / DATA_FILE
-    try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise NotDrawn(f"{path} is missing or damaged. Copy it from the release.") from error
-    try:
-        return png(experiment(Lab(Code(code), data, full, progress=experiment.__name__)))
-    except NotDrawn:
-        raise
-    except (Exception, SystemExit) as error:
-        raise NotDrawn(_explain(error, code.get("__name__"))) from error
-
-
-def _explain(error: BaseException, module: str | None) -> str:
-    """What went wrong, at the last line of the student's `module` that ran."""
-    frames = traceback.walk_tb(error.__traceback__)
-    theirs = [(frame, line) for frame, line in frames if frame.f_globals.get("__name__") == module]
-    problem = "".join(traceback.format_exception_only(error)).rstrip()
-    if not theirs:
-        return f"The public tests (`pytest`) may show the cause.\n{problem}"
-    last = traceback.StackSummary.extract(iter(theirs))[-1]
-    place = f"{Path(last.filename).name}, line {last.lineno}"
-    if isinstance(error, NotImplementedError):
-        return f"{last.name} is not written yet ({place})."
-    return f"Your code failed in {last.name} ({place}):\n    {last.line}\n{problem}"

@@ -258,7 +258,9 @@ def test_td_zero__no_revisits(student, draw):
 @weight(3)
 def test_td_zero__revisits(student, draw):
     """States that are visited more than once."""
-    student.check([worked_example([0, 2.75, 4.125, 0], V=START, alpha=0.25, gamma=0.5)])
+    student.check(
+        [worked_example([0, 2.75, 4.125, 0], V=START, alpha=0.25, gamma=0.5)], stepwise=True
+    )
     episodes = [through(draw, [1, 1, 0]), *(with_revisits(draw, steps) for steps in (4, 6, 25))]
     student.check((learner_case(draw, 5, episode) for episode in episodes), stepwise=True)
 

@@ -18,6 +18,7 @@ from autograder.course.solution import experiment_data
 from autograder.sandbox.permitted import installed
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.student.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
+from rlcheck.watch import SCENES_FILE
 
 Files = dict[str, bytes]
 PICTURES = [f"figures/*.{suffix}" for suffix in ("png", "jpg", "svg")]
@@ -37,7 +38,7 @@ def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
     files = (
         student_kit()
         | render_folder("student", assignment=assignment)
-        | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, *PICTURES)
+        | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, SCENES_FILE, *PICTURES)
         | edition.solution.supplies
         | {name: text.encode() for name, text in texts.items()}
         | {f"{assignment.module}.ipynb": notebook(edition, stub, handout)}

@@ -17,7 +17,8 @@ def files_under(root: Path, *patterns: str) -> dict[str, bytes]:
 
 @cache
 def student_kit() -> dict[str, bytes]:
-    files = files_under(ROOT, "rlcheck/**/*.py", "rlcheck/judging/empty.ini", "rlenv/**/*.py")
+    files = files_under(ROOT, "rlcheck/**/*.py", "rlenv/**/*.py")
+    files |= files_under(ROOT, "rlcheck/judging/empty.ini", "rlcheck/watch/player/*")
     return {name: content for name, content in files.items() if not name.startswith(REFERENCE)}
 
 

@@ -16,10 +16,11 @@ from autograder.course.assignment import ANSWERS_FILE, EXPERIMENT_FILE, Assignme
 from autograder.course.kit import files_under
 from autograder.course.settings import read_text
 from autograder.errors import InputError
+from rlcheck.watch import SCENES_FILE
 
 TERM, TERM_FILE = "term", "settings.py"
 MOST_MB = 16
-_SHIPPED_ANYWAY = ("test_public.py", EXPERIMENT_FILE, "scenes.py")
+_SHIPPED_ANYWAY = ("test_public.py", EXPERIMENT_FILE, SCENES_FILE)
 _PLACEHOLDER = re.compile(r"\{\{\s*term\.(\w+)\s*\}\}")
 _DATA = re.compile(r"""["']data["']|\bdata/""")
 _imported: dict[str, ModuleType] = {}  # of the assignment that was last made importable

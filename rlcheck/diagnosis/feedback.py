@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from rlcheck.calls import Runner
 from rlcheck.diagnosis.known import known_mistake, suspects
 from rlcheck.diagnosis.prefixes import prefixes
+from rlcheck.judging.checks import Check
 from rlcheck.judging.display import clean, indent, show_arguments, wrap
 from rlcheck.judging.marks import Diagnosis, Mark
 from rlcheck.judging.plan import Plan
@@ -18,6 +19,9 @@ class Explanation:
     text: str  # it may quote what the student's code returned, raised or printed
     diagnosis: Diagnosis | None = None
     mistake: KnownMistake | None = None
+    # For `watch` and `debug`: the failing case, and the part of it that the text shows.
+    case: Check | None = None
+    shown: Check | None = None
 
     def added_to(self, mark: Mark) -> Mark:
         return replace(
@@ -42,9 +46,9 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
         )
     runner.begin(f"diagnosis of {exercise.name}", fresh=exercise.kind == "code")
     wrong = [(a.test.title, each) for a in verdict.attempts for each in a.answers if not each.right]
-    mistake = diagnosis = None
+    mistake = diagnosis = case = part = None
     if wrong:
-        shown = _show_smallest(wrong, plan, runner)
+        shown, case, part = _show_smallest(wrong, plan, runner)
         answers = [answer for each in verdicts for answer in each.answers]
         mistake = known_mistake(answers, plan.key, suspects(exercise, plan.manifest.mistakes))
     else:
@@ -63,14 +67,17 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
         advice = wrap(exercise.hint)
     place = runner.outline().places.get(exercise.name)
     ending = "\n".join(filter(None, [advice, place and f"See {place}"]))
-    return Explanation(f"{shown}\n\n{ending}".strip(), diagnosis, mistake)
+    return Explanation(f"{shown}\n\n{ending}".strip(), diagnosis, mistake, case, part)
 
 
-def _show_smallest(failures: Sequence[tuple[str, Answer]], plan: Plan, runner: Runner) -> str:
+def _show_smallest(
+    failures: Sequence[tuple[str, Answer]], plan: Plan, runner: Runner
+) -> tuple[str, Check, Check]:
     """Show one of the wrong answers, each of which comes with its test's title."""
     title, (check, reply, _) = min(failures, key=lambda failure: _size(failure[1]))
     heading = f"{title}: {check.case.title}" if check.case.title else f"{title}:"
-    shorter = [] if reply.stopped else prefixes(check, plan.key)
+    whole = check
+    shorter = [] if reply.stopped or check.case.title else prefixes(check, plan.key)
     seconds = [seconds_for(each, plan.manifest.cpu_seconds, hurried=True) for each in shorter]
     replies = runner.run([each.call for each in shorter], seconds) if shorter else []
     for steps, (prefix, early) in enumerate(zip(shorter, replies, strict=False), start=1):
@@ -81,7 +88,7 @@ def _show_smallest(failures: Sequence[tuple[str, Answer]], plan: Plan, runner: R
     parts = [wrap(heading), show_arguments(check.call), check.explain(reply)]
     if reply.printed:
         parts.append(f"Your code printed:\n{indent(reply.printed.rstrip(), 4)}")
-    return "\n\n".join(part.rstrip() for part in parts if part)
+    return "\n\n".join(part.rstrip() for part in parts if part), whole, check
 
 
 def _size(answer: Answer) -> int:

@@ -12,7 +12,7 @@ LONGEST_PREFIX = 12
 
 
 def prefixes(check: Check, key: Key) -> list[Check]:
-    if not isinstance(check, ValueCheck) or not check.stepwise or check.case.title:
+    if not isinstance(check, ValueCheck) or not check.stepwise:
         return []
     whole = next(each for each in check.call.arguments.values() if hasattr(each, "prefix"))
     shorter: list[Check] = []

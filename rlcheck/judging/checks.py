@@ -86,12 +86,12 @@ class ValueCheck(Check):
         return (
             not reply.error
             and reply.actions == self.expected.actions
-            and self._equal(self.expected.value, self._seen_or_why_not(reply.value))
+            and self._equal(self.expected.value, self.seen_or_why_not(reply.value))
         )
 
     def same_values(self, reply: Reply, other: Reply) -> bool:
         return reply.actions == other.actions and self._equal(
-            self._seen_or_why_not(other.value), self._seen_or_why_not(reply.value)
+            self.seen_or_why_not(other.value), self.seen_or_why_not(reply.value)
         )
 
     def explain(self, reply: Reply) -> str:
@@ -107,7 +107,7 @@ class ValueCheck(Check):
                 "The actions passed to env.step() differ.\n"
                 f"expected  {self.expected.actions}\nyours     {reply.actions[:50]}"
             )
-        seen = self._seen_or_why_not(reply.value)
+        seen = self.seen_or_why_not(reply.value)
         if isinstance(seen, Unusable):
             parts.append(f"The test could not use what you returned: {seen.value} ({seen.why})")
         elif (place := first_difference(self.expected.value, seen, self.tolerance)) is not None:
@@ -135,7 +135,7 @@ class ValueCheck(Check):
     def _seen(self, value: Any) -> Any:
         return plain(self.view(value, self.case)) if self.view else value
 
-    def _seen_or_why_not(self, value: Any) -> Any:
+    def seen_or_why_not(self, value: Any) -> Any:
         try:
             return self._seen(value)
         except StaffFault:

@@ -9,10 +9,11 @@ import random
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
+from types import FrameType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -63,18 +64,19 @@ class Console(io.TextIOBase):
         self._real = sys.stdout, sys.stderr, builtins.input, sys.breakpointhook
         if self._limit is not None:
             sys.stdout = sys.stderr = self
-            builtins.input, sys.breakpointhook = _refuse("input()"), _refuse("breakpoint()")
+            builtins.input, sys.breakpointhook = _refuse_input, _pass_over_breakpoint
         return self
 
     def __exit__(self, *exception: object) -> None:
         sys.stdout, sys.stderr, builtins.input, sys.breakpointhook = self._real
 
 
-def _refuse(name: str) -> Callable[..., NoReturn]:
-    def refuse(*arguments: object, **options: object) -> NoReturn:
-        raise RuntimeError(f"{name} waits for a keyboard, and tests have none. Remove the call.")
+def _refuse_input(*arguments: object) -> NoReturn:
+    raise RuntimeError("input() waits for a keyboard, and tests have none. Remove the call.")
 
-    return refuse
+
+def _pass_over_breakpoint(*arguments: object, **options: object) -> None:
+    print("(breakpoint() stops only under `python -m rlcheck debug` or grader.debug)")
 
 
 def seed_global_generators() -> None:
@@ -217,11 +219,8 @@ def plain(value: Any) -> Any:
 
 def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
     """The exception, with the student's own frames and none of ours or a library's."""
-    own = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(raised.__traceback__)
-        if frame.f_globals is namespace or is_own_module(frame.f_globals)
-    ]
+    frames = traceback.walk_tb(raised.__traceback__)
+    own = [(frame, line) for frame, line in frames if is_own_frame(frame, namespace)]
     shown = traceback.StackSummary.extract(iter(own[-MOST_FRAMES:]))
     trace = "\n".join(
         f"{Path(frame.filename).name}:{frame.lineno}, in {frame.name}\n"
@@ -238,6 +237,11 @@ def describe_error(raised: BaseException, namespace: dict[str, Any]) -> Error:
         message = f"the code ran out of memory. {message}"
     kinds = [kind.__name__[:100] for kind in type(raised).__mro__[:-2]] or ["BaseException"]
     return Error(kinds, message, shown[-1].name[:100] if shown else "", trace[:LONGEST_TRACE])
+
+
+def is_own_frame(frame: FrameType, namespace: Mapping[str, Any]) -> bool:
+    """Whether it runs a function that the student wrote."""
+    return frame.f_globals is namespace or is_own_module(frame.f_globals)
 
 
 def is_own_module(module_globals: dict[str, Any]) -> bool:

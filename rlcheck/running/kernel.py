@@ -14,7 +14,7 @@ from rlcheck.running.execute import Console
 from rlcheck.running.local import LocalRunner
 
 # A kernel names each cell's code after a hash, which means nothing to the student.
-_CELL_LINE = re.compile(r"^(?:\d+\.py|<?ipython-input-\S+):(\d+), in ", re.MULTILINE)
+_CELL_LINE = re.compile(r"(?:[^\s(]*[/\\])?(?:\b\d+\.py|<?ipython-input-[\w.>-]+):(\d+)")
 
 
 class KernelRunner(LocalRunner):
@@ -25,9 +25,15 @@ class KernelRunner(LocalRunner):
     def run(self, calls: Sequence[Call], seconds: Sequence[float] = ()) -> list[Reply]:
         with own_random_state():
             replies = super().run(calls, seconds)
-        for error in (reply.error for reply in replies if reply.error):
-            error.trace = _CELL_LINE.sub(r"line \1 of its cell, in ", error.trace)
+        for reply in replies:
+            reply.printed = name_cells(reply.printed)  # a warning gives its place
+            if reply.error:
+                reply.error.trace = name_cells(reply.error.trace)
         return replies
+
+
+def name_cells(text: str) -> str:
+    return _CELL_LINE.sub(r"line \1 of its cell", text)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Runs code in this process, for its own author. It works on every platform."""
 
+import sys
 import warnings
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -26,7 +27,7 @@ class LocalRunner:
         exercises: Collection[str] = (),
     ) -> None:
         outline.calls = exercises_called(namespace, exercises)
-        self._namespace = namespace
+        self.namespace = namespace
         self._outline = outline
         self._console = console
         self._seconds = seconds
@@ -56,7 +57,20 @@ class LocalRunner:
         """Nothing to do: one's own code is not reloaded."""
 
     def run(self, calls: Sequence[Call], seconds: Sequence[float] = ()) -> list[Reply]:
+        limits: Sequence[float | None]
         limits = seconds if seconds and self._seconds else [self._seconds] * len(calls)
+        console = self._console
+        if _debugger_is_attached():  # it may stop in the student's code, for as long as they like
+            limits, console = [None] * len(calls), Console(None, interruptible=True)
         requests = zip((call.packed for call in calls), limits, strict=True)
         with warnings.catch_warnings():
-            return list(execute(self._namespace, requests, self._console, self._timer))
+            return list(execute(self.namespace, requests, console, self._timer))
+
+
+def _debugger_is_attached() -> bool:
+    """pdb, or that of JupyterLab, VS Code or PyCharm. Coverage and profilers trace too."""
+    tracer = sys.gettrace()
+    by_tracing = getattr(tracer, "__module__", None) or type(tracer).__module__
+    monitoring = getattr(sys, "monitoring", None)  # from Python 3.12
+    by_monitoring = monitoring and monitoring.get_tool(monitoring.DEBUGGER_ID)
+    return bool(by_monitoring) or by_tracing.endswith(("bdb", "pdb")) or "pydevd" in by_tracing

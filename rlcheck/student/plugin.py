@@ -108,6 +108,9 @@ class PublicTests:
         if name := progress.next:
             place = tested.place(name)
             parts.append(f"Next: {name}, at {place}. To test it alone: pytest -k {name}")
+            if name in progress.failing_code:
+                parts[-1] += f"\nTo see the failing case: python -m rlcheck watch {name}"
+                parts[-1] += f"\nTo step through it:      python -m rlcheck debug {name}"
         elif only is None:
             parts.append("Next: check what you will hand in, with: python -m rlcheck")
         else:

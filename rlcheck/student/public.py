@@ -29,6 +29,12 @@ class Progress:
     def next(self) -> str | None:
         return next_to_do(self.marks, self.written)
 
+    @property
+    def failing_code(self) -> list[str]:
+        """The exercises that have a failing case to watch or debug."""
+        failed = [mark.exercise for mark in self.marks if mark.status == "failed"]
+        return [name for name in failed if self.manifest.exercise(name).kind == "code"]
+
     def show(self) -> str:
         marks = show_public_marks(self.manifest, self.marks, self.written)
         return "\n\n".join([*map(clean, self.notes), marks])

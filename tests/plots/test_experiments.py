@@ -152,18 +152,29 @@ def lambda_weights(steps, lam):
 
 def test_unfinished_code_is_reported_by_line_and_the_rest_is_drawn(folder):
     result = run(folder, UNFINISHED, "traces", "estimates", "weights")
-    assert "(td_lambda.py, line 2):\n    return E[state + 100]\nIndexError" in result.stdout
-    assert "td_lambda is not written yet (td_lambda.py, line 4)" in result.stdout
+    assert (
+        "td_lambda.py:2, in eligibility_update\n    return E[state + 100]\nIndexError"
+        in result.stdout
+    )
+    assert "td_lambda is not written yet." in result.stdout
     assert "Why does the last one jump?" in result.stdout
     assert "Traceback" not in result.stderr
     assert [path.name for path in (folder / "my_figures").iterdir()] == ["weights.png"]
     assert result.returncode == 1
 
 
+def test_a_figure_caps_printing(folder):
+    noisy = "def lambda_weights(steps, lam):\n    print('x' * 10**6)\n    return [0.0] * steps"
+    said = run(folder, noisy, "weights").stdout
+    assert len(said) < 3000
+    assert "Your code printed more, which is left out." in said
+    assert "Drew" in said
+
+
 def test_a_syntax_error_names_its_line(folder):
     result = run(folder, "x = 1\ndef (:\n")
     assert "td_lambda.py could not be loaded" in result.stdout
-    assert 'td_lambda.py", line 2' in result.stdout
+    assert "td_lambda.py, line 2" in result.stdout
 
 
 def test_an_unknown_figure_lists_the_known_ones(folder):

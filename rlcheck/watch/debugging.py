@@ -1,0 +1,40 @@
+"""`debug`: steps through the case that a failure shows, with no time limit."""
+
+import pdb
+from types import FrameType
+from typing import Any
+
+from rlcheck.judging.display import clean, indent, show_error, wrap
+from rlcheck.judging.pasting import as_python
+from rlcheck.judging.plan import Plan
+from rlcheck.running.execute import describe_error, is_own_frame
+from rlcheck.running.kernel import name_cells
+from rlcheck.running.local import LocalRunner
+from rlcheck.watch.examining import examine
+from rlenv.experiments import NotDrawn
+
+KEYS = (
+    "Type n for the next line, s to step into a call, p V to print V, ll to see the function, "
+    "c to run on and q to quit."
+)
+
+
+def debug(name: str, plan: Plan, runner: LocalRunner) -> None:
+    """Raises `NotDrawn` if there is nothing to run."""
+    subject = examine(name, plan, runner)
+    if not subject.shown:
+        raise NotDrawn(f"The tests of {name} hold no case to step through.")
+    case = as_python(subject.shown.call)
+    opening = "This is the failing case" if subject.feedback else f"{name} passes. This is one case"
+    print(f"{opening}:\n\n{indent(case, 4)}\n\n{wrap(KEYS)}\n")
+
+    class Debugger(pdb.Pdb):  # in a notebook, that is the kernel's own
+        def stop_here(self, frame: FrameType) -> bool:
+            return is_own_frame(frame, runner.namespace) and super().stop_here(frame)
+
+    # A copy, so that the case's variables do not replace any of the student's.
+    names: dict[str, Any] = runner.namespace | {"__file__": None}
+    try:
+        Debugger().run(compile(case, "the case", "exec"), names)
+    except Exception as raised:
+        print(clean(name_cells(show_error(describe_error(raised, runner.namespace)))))
