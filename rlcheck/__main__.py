@@ -10,10 +10,8 @@ from rlcheck.judging.display import clean, wrap
 from rlcheck.judging.summary import NOT_YOUR_FAULT
 from rlcheck.student.backups import restore
 from rlcheck.student.handin import check_before_handing_in
-from rlcheck.student.public import load_work, public_plan
 from rlcheck.student.release import FOLDER, MANIFEST_FILE, read_manifest
 from rlcheck.student.update import update
-from rlcheck.student.work import saved_work
 
 
 def main() -> int:
@@ -42,7 +40,9 @@ def main() -> int:
         elif options.command == "restore":
             text = wrap(restore(FOLDER, read_manifest(FOLDER)))
         elif options.command in ("watch", "debug"):
-            text, done = _look_into(options)
+            from rlcheck.student.watching import look_into  # which handing in need not wait for
+
+            text, done = look_into(options.command, options.exercise, vars(options).get("out"))
         else:
             text, done = check_before_handing_in(FOLDER)
     except (ValueError, OSError) as error:
@@ -54,30 +54,6 @@ def main() -> int:
         return 130
     print(clean(text))
     return 0 if done else 1
-
-
-def _look_into(options: argparse.Namespace) -> tuple[str, bool]:
-    # Imported here, so that the check before handing in does not wait for them.
-    import webbrowser
-
-    from rlcheck.student.watching import write_page
-    from rlcheck.watch.debugging import debug
-    from rlenv.experiments import NotDrawn
-
-    manifest = read_manifest(FOLDER)
-    work = saved_work(FOLDER, manifest)
-    runner = load_work(work, manifest)
-    print(clean("\n\n".join([*runner.outline().notes, f"Running the saved {work.name}."])))
-    try:
-        if options.command == "debug":
-            debug(options.exercise, public_plan(FOLDER), runner)
-            return "", True
-        _, path = write_page(options.exercise, runner, FOLDER, options.out)
-    except NotDrawn as reason:
-        return str(reason), False
-    if not options.out and sys.stdout.isatty():
-        webbrowser.open(path.resolve().as_uri())
-    return f"Wrote {path}", True
 
 
 if __name__ == "__main__":

@@ -59,10 +59,11 @@ class Replay:
 
 
 class Notebook:
-    def __init__(self) -> None:
+    def __init__(self, home: str | Path = FOLDER) -> None:
+        """`home` is the notebook's folder. If the notebook came alone, the kit is elsewhere."""
         self._manifest = read_manifest(FOLDER)
-        self._home = FOLDER
-        self._notebook = FOLDER / answer_files(self._manifest)[1]
+        self._home = Path(home).resolve()
+        self._notebook = self._home / answer_files(self._manifest)[1]
         self._backed_up: int | None = None  # the notebook's time of saving, when it was
         prefer_the_notebooks_answers(self._manifest.module, _callers())
 
@@ -103,10 +104,10 @@ class Notebook:
                 "Download .ipynb, and hand that in with any modules of your own that it imports."
             )
         notebook = Path(nb_path) if nb_path else None
-        archive = Path(export_path or FOLDER / f"{self._manifest.module}_submission.zip")
+        archive = Path(export_path or self._home / f"{self._manifest.module}_submission.zip")
         try:
             return Report(
-                *export_notebook(public_plan(FOLDER), FOLDER, notebook, archive, _callers())
+                *export_notebook(public_plan(FOLDER), self._home, notebook, archive, _callers())
             )
         except (ValueError, OSError) as error:
             return Report(wrap(clean(f"Nothing was exported. {error}")))
@@ -121,7 +122,7 @@ class Notebook:
         if isinstance(progress, Report):
             return progress
         progress.notes += map(wrap, self._back_up())
-        if absent := [name for name in names if name not in namespace]:
+        if absent := [name for name in names if name.partition(".")[0] not in namespace]:
             progress.notes.append(wrap(f"First run the cell that defines {', '.join(absent)}."))
         score = total(mark.score for mark in progress.marks)
         possible = total(mark.max_score for mark in progress.marks)
@@ -136,7 +137,7 @@ class Notebook:
             saved = self._notebook.stat().st_mtime_ns
             if saved != self._backed_up:
                 self._backed_up = saved
-                return back_up(saved_work(FOLDER, self._manifest), self._manifest)
+                return back_up(saved_work(self._home, self._manifest), self._manifest)
         return []
 
 

@@ -1,9 +1,13 @@
+import importlib.metadata
 import shutil
+import sysconfig
 import textwrap
+import venv
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from packaging.requirements import Requirement
 
 from autograder.cli import main
 from autograder.course.course import open_course
@@ -98,3 +102,25 @@ def page(browser):
         context.on("weberror", lambda event: errors.append(event.error))
         yield context.new_page()
     assert not errors
+
+
+@pytest.fixture(scope="session")
+def python_with(tmp_path_factory):
+    """Makes an environment with links to some packages and what they need, and nothing else."""
+
+    def make(*wanted):
+        home = tmp_path_factory.mktemp("environment")
+        venv.create(home, symlinks=True)
+        packages = Path(sysconfig.get_path("purelib", vars={"base": home}))
+        names = list(wanted)
+        for name in names:
+            distribution = importlib.metadata.distribution(name)
+            needs = map(Requirement, distribution.requires or ())
+            needed = {need.name for need in needs if not need.marker or need.marker.evaluate()}
+            names += sorted(needed.difference(names))
+            for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+                if not (packages / top).exists():
+                    (packages / top).symlink_to(distribution.locate_file(top))
+        return home / "bin" / "python"
+
+    return make

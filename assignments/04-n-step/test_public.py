@@ -127,7 +127,7 @@ def test_n_step_return__any_terminal_state(student, draw):
 @weight(2)
 def test_n_step_td__mini_chain(student):
     """The tables of the mini 5-chain."""
-    student.check(mini_chain_cases(1, 3), labels=STATES)
+    student.check(mini_chain_cases(1, 3), labels=STATES, stepwise=True)
 
 
 @weight(3)

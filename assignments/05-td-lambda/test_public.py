@@ -257,7 +257,7 @@ def test_eligibility_update__any_state(student, draw):
 @weight(2)
 def test_td_lambda__mini_chain(student):
     """The episodes of the mini 5-chain."""
-    student.check(mini_chain_cases(), labels=STATES)
+    student.check(mini_chain_cases(), labels=STATES, stepwise=True)
 
 
 @weight(2)
@@ -269,7 +269,7 @@ def test_td_lambda__no_revisits(student, draw):
 @weight(3)
 def test_td_lambda__revisits(student, draw):
     """States that are visited more than once."""
-    student.check([worked_example([0, 22.7421875, 11.46875, 0], alpha=0.5)])
+    student.check([worked_example([0, 22.7421875, 11.46875, 0], alpha=0.5)], stepwise=True)
     student.check(revisits(draw, 2, 4, 5, 12), stepwise=True)
 
 
@@ -304,7 +304,7 @@ def test_replacing_td_lambda__no_revisits(student, draw):
 @weight(4)
 def test_replacing_td_lambda__revisits(student, draw):
     """States that are visited more than once."""
-    student.check([worked_example([0, 22.125, 11.46875, 0], alpha=0.5)])
+    student.check([worked_example([0, 22.125, 11.46875, 0], alpha=0.5)], stepwise=True)
     student.check(revisits(draw, 2, 4, 5, 12), stepwise=True)
 
 

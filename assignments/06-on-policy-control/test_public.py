@@ -168,7 +168,7 @@ def test_sarsa__updates(student, draw):
 @weight(2)
 def test_sarsa__when_to_choose(student, draw):
     """A step that stays in its state, so that it matters when the next action is chosen."""
-    student.check([worked_example([3, 2.75], [8, 6])])
+    student.check([worked_example([3, 2.75], [8, 6])], stepwise=True)
     check_plays(student, LEARNER, [self_loop(draw, steps) for steps in (2, 4)])
 
 
@@ -262,7 +262,7 @@ def test_n_step_control__whole_episode(student, draw):
 @weight(5)
 def test_n_step_sarsa__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check([worked_example([3, 4.125], [8, 6], n=2)])
+    student.check([worked_example([3, 4.125], [8, 6], n=2)], stepwise=True)
     shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
     check_plays(student, N_STEP, [played(draw, T, n) for T, n in shapes])
 

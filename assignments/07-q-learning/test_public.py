@@ -162,7 +162,7 @@ def test_q_learning__updates(student, draw):
 
 def test_q_learning__when_to_choose(student, draw):
     """A step that stays in its state, so that it matters when the next action is chosen."""
-    student.check([worked_example(LEARNER, [4, 1])])
+    student.check([worked_example(LEARNER, [4, 1])], stepwise=True)
     check_plays(student, LEARNER, [self_loop(draw, steps) for steps in (2, 4)])
 
 
@@ -252,7 +252,7 @@ def test_expected_sarsa__updates(student, draw):
 
 def test_expected_sarsa__when_to_choose(student, draw):
     """A step that stays in its state, so that it matters when the next action is chosen."""
-    student.check([worked_example(EXPECTED, [3.875, 0.875])])
+    student.check([worked_example(EXPECTED, [3.875, 0.875])], stepwise=True)
     check_plays(student, EXPECTED, [self_loop(draw, steps) for steps in (2, 4)])
 
 

@@ -310,7 +310,7 @@ def test_n_step_control__whole_episode(student, draw):
 @weight(5)
 def test_n_step_off_policy_sarsa__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check([example(LEARNER, [[0, 0], [1, 2.5], [2, 6.5], [6, 8], [0, 0]])])
+    student.check([example(LEARNER, [[0, 0], [1, 2.5], [2, 6.5], [6, 8], [0, 0]])], stepwise=True)
     shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
     check_plays(student, LEARNER, [played(draw, T, n) for T, n in shapes])
 
@@ -353,7 +353,9 @@ def test_n_step_off_policy_sarsa__extreme_policies(student, draw):
 @weight(5)
 def test_n_step_expected_sarsa__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check([example(LEARNER, [[0, 0], [1, 4.5625], [2, 6.5], [6, 8], [0, 0]])])
+    student.check(
+        [example(LEARNER, [[0, 0], [1, 4.5625], [2, 6.5], [6, 8], [0, 0]])], stepwise=True
+    )
     shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
     check_plays(student, LEARNER, [played(draw, T, n) for T, n in shapes])
 

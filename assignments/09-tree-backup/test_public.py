@@ -245,7 +245,7 @@ def test_n_step_control__whole_episode(student, draw):
 @weight(5)
 def test_n_step_q_learning__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check([example(Q_LEARNER, 2, [[0, 0], [1, 4], [2, 6], [5, 12], [0, 0]])])
+    student.check([example(Q_LEARNER, 2, [[0, 0], [1, 4], [2, 6], [5, 12], [0, 0]])], stepwise=True)
     shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
     check_plays(student, Q_LEARNER, [played(draw, T, n) for T, n in shapes])
 
@@ -366,7 +366,10 @@ def test_tree_backup_return__greedy_pi(student, draw):
 @weight(5)
 def test_n_step_tree_backup__updates(student, draw):
     """The updates, with discounting and revisits."""
-    student.check([example(TREE_LEARNER, 2, [[0, 0], [1, 2.15625], [2, 6.875], [5, 12], [0, 0]])])
+    student.check(
+        [example(TREE_LEARNER, 2, [[0, 0], [1, 2.15625], [2, 6.875], [5, 12], [0, 0]])],
+        stepwise=True,
+    )
     shapes = [(1, 1), (4, 1), (3, 2), (6, 2), (12, 3)]
     check_plays(student, TREE_LEARNER, [played(draw, T, n) for T, n in shapes])
 

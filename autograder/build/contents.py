@@ -19,6 +19,7 @@ from autograder.sandbox.permitted import installed
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
 from rlcheck.student.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
 from rlcheck.watch import SCENES_FILE
+from rlcheck.watch.figures import DATA_FILE
 
 Files = dict[str, bytes]
 PICTURES = [f"figures/*.{suffix}" for suffix in ("png", "jpg", "svg")]
@@ -33,7 +34,7 @@ def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
         f"{assignment.module}.py": stub.text(manifest.version),
         MANIFEST_FILE: json.dumps(asdict(manifest), indent=1),
         KEY_FILE: json.dumps(record_key(edition), separators=(",", ":")),
-        "data.json": json.dumps(experiment_data(assignment)),
+        DATA_FILE: json.dumps(experiment_data(assignment)),
     }
     files = (
         student_kit()
@@ -41,20 +42,25 @@ def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
         | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, SCENES_FILE, *PICTURES)
         | edition.solution.supplies
         | {name: text.encode() for name, text in texts.items()}
-        | {f"{assignment.module}.ipynb": notebook(edition, stub, handout)}
         | otter_tests(plan, with_hidden=False)
     )
-    contents = Contents(
-        files={name: checksum(files[name]) for name in sorted(files)},
-        stubs={"The list of imports": stub.preamble()} | stub.blocks(),
-        libraries=["rlcheck", "rlenv", *_permitted_modules(assignment.libraries)],
-    )
-    return files | {CONTENTS_FILE: json.dumps(asdict(contents), indent=1).encode()}
+    libraries = ["rlcheck", "rlenv", *_permitted_modules(assignment.libraries)]
+
+    def with_contents(files: Files) -> Files:
+        contents = Contents(
+            files={name: checksum(files[name]) for name in sorted(files)},
+            stubs={"The list of imports": stub.preamble()} | stub.blocks(),
+            libraries=libraries,
+        )
+        return files | {CONTENTS_FILE: json.dumps(asdict(contents), indent=1).encode()}
+
+    alone = notebook(edition, stub, handout, with_contents(files))
+    return with_contents(files | {f"{assignment.module}.ipynb": alone})
 
 
-def solution_files(edition: Edition) -> Files:
+def solution_files(edition: Edition, student: Files | None = None) -> Files:
     rubric = files_under(edition.assignment.solution_folder, "rubric.md")
-    solved = notebook(edition, edition.solution, student_handout(edition))
+    solved = notebook(edition, edition.solution, student_handout(edition), student)
     return rubric | _solved_script(edition) | {f"{edition.assignment.module}.ipynb": solved}
 
 

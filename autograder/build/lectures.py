@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.course.edition import Edition, read_edition
@@ -17,9 +18,8 @@ from rlcheck.watch.page import as_html
 from rlcheck.watch.showing import read_scenes, watch
 
 
-def exercises_with_scenes(edition: Edition) -> list[str]:
-    assignment = edition.assignment
-    scenes = read_scenes(assignment.folder, edition.solution.load(), experiment_data(assignment))
+def exercises_with_scenes(edition: Edition, data: dict[str, Any]) -> list[str]:
+    scenes = read_scenes(edition.assignment.folder, edition.solution.load(), data)
     staged = {scene.exercise for scene in scenes}
     return [name for name in edition.manifest.names if name in staged]
 
@@ -30,9 +30,10 @@ def write_pages(assignment: Assignment, exercises: tuple[str, ...], out: Path) -
     manifest, namespace = edition.manifest, edition.solution.load()
     plan = make_plan(manifest, LiveKey(edition), [assignment.folder / PUBLIC_FILE])
     runner = LocalRunner(namespace, Outline(), Console(0), manifest.cpu_seconds, manifest.names)
-    scenes = read_scenes(assignment.folder, namespace, experiment_data(assignment))
+    data = experiment_data(assignment)
+    scenes = read_scenes(assignment.folder, namespace, data)
     coded = [each.name for each in manifest.exercises if each.kind == "code"]
-    for name in exercises or exercises_with_scenes(edition) or coded:
+    for name in exercises or exercises_with_scenes(edition, data) or coded:
         page = watch(name, plan, runner, scenes)
         for take in page.takes:
             if take.problem:

@@ -39,7 +39,8 @@ def build_release(course: Course, name: str, otter: bool = False) -> Release:
     """Raises `StaffFault`, with every reason, rather than return one that is unsound."""
     with Grader(course, name, own_code_confinement()) as grader:
         edition = grader.edition
-        student, solved = student_files(edition, course, grader.plan), solution_files(edition)
+        student = student_files(edition, course, grader.plan)
+        solved = solution_files(edition, student)
         for_otter = otter_files(edition, student, course.seed()) if otter else {}
         problems = [
             *find_problems(grader, solved),

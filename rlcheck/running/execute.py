@@ -29,6 +29,7 @@ from rlenv import Episode, TabularEnv
 LONGEST_MESSAGE = 500
 LONGEST_TRACE = 2000
 MOST_FRAMES = 4
+_DRAWING = ("experiment.py", "scenes.py")  # released beside their own modules
 _MUTABLE = (np.ndarray, list)
 
 
@@ -247,4 +248,5 @@ def is_own_frame(frame: FrameType, namespace: Mapping[str, Any]) -> bool:
 def is_own_module(module_globals: dict[str, Any]) -> bool:
     """Whether it is a module that the student wrote."""
     path = Path(str(module_globals.get("__file__")))
-    return RUN in module_globals or (path.is_absolute() and path.parent == Path.cwd())
+    beside = path.is_absolute() and path.parent == Path.cwd() and path.name not in _DRAWING
+    return RUN in module_globals or beside

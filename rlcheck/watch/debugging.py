@@ -2,7 +2,6 @@
 
 import pdb
 from types import FrameType
-from typing import Any
 
 from rlcheck.judging.display import clean, indent, show_error, wrap
 from rlcheck.judging.pasting import as_python
@@ -32,9 +31,10 @@ def debug(name: str, plan: Plan, runner: LocalRunner) -> None:
         def stop_here(self, frame: FrameType) -> bool:
             return is_own_frame(frame, runner.namespace) and super().stop_here(frame)
 
-    # A copy, so that the case's variables do not replace any of the student's.
-    names: dict[str, Any] = runner.namespace | {"__file__": None}
+    # The case has variables of its own, which must not replace any of the student's.
+    owner = subject.shown.call.function.partition(".")[0]
+    names = {"__name__": "the case", owner: runner.namespace[owner]}
     try:
-        Debugger().run(compile(case, "the case", "exec"), names)
+        Debugger().run(compile(case, "<the case>", "exec"), names)
     except Exception as raised:
         print(clean(name_cells(show_error(describe_error(raised, runner.namespace)))))

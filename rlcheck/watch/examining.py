@@ -9,6 +9,7 @@ from rlcheck.judging.checks import Check
 from rlcheck.judging.display import wrap
 from rlcheck.judging.plan import Plan
 from rlcheck.judging.verdicts import Examiner, Verdict
+from rlcheck.manifest import Exercise, Manifest
 from rlenv.experiments import NotDrawn
 
 
@@ -25,14 +26,21 @@ class Subject:
         return any(reply.stopped for reply in self.verdict.replies)
 
 
+def exercises_named(name: str, manifest: Manifest) -> list[Exercise]:
+    """One exercise, or all the methods of a class. Raises `NotDrawn` if there is none."""
+    coded = [each for each in manifest.exercises if each.kind == "code"]
+    if named := [each for each in coded if name in (each.name, each.name.partition(".")[0])]:
+        return named
+    known = name in manifest.names
+    opening = (
+        f"{name} is a question, with no steps." if known else f"There is no exercise {name!r}."
+    )
+    raise NotDrawn(wrap(f"{opening} Choose from: {', '.join(each.name for each in coded)}."))
+
+
 def examine(name: str, plan: Plan, runner: Runner) -> Subject:
-    """`name` is an exercise, or a class whose methods are. Raises `NotDrawn` if there is none."""
-    coded = [each for each in plan.manifest.exercises if each.kind == "code"]
-    named = [each for each in coded if name in (each.name, each.name.partition(".")[0])]
-    if not named:
-        what = "is a question, and has no code to run" if name in plan.manifest.names else ""
-        opening = f"{name} {what}." if what else f"There is no exercise {name!r}."
-        raise NotDrawn(wrap(f"{opening} Choose from: {', '.join(each.name for each in coded)}."))
+    """Of a class, the first method that fails."""
+    named = exercises_named(name, plan.manifest)
     examiner = Examiner(plan, runner)
     verdicts = (examiner.verdict(each, hidden=False) for each in named)
     verdict = next((each for each in verdicts if not each.passed), None)

@@ -1,15 +1,10 @@
 """A student's view: the unzipped release, in an environment that lacks this project."""
 
-import importlib.metadata
 import os
 import subprocess
-import sysconfig
-import venv
 import zipfile
-from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 
 NO_GAMMA = """
     def n_step_td(V, episode, n, alpha, gamma):
@@ -20,20 +15,8 @@ NO_GAMMA = """
 
 
 @pytest.fixture(scope="session")
-def python(tmp_path_factory):
-    """A new environment, with links to NumPy, pytest and what they need, and nothing else."""
-    home = tmp_path_factory.mktemp("environment")
-    venv.create(home, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": home}))
-    names = ["numpy", "pytest"]
-    for name in names:
-        distribution = importlib.metadata.distribution(name)
-        needs = map(Requirement, distribution.requires or ())
-        names += [need.name for need in needs if not need.marker or need.marker.evaluate()]
-        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
-            if not (packages / top).exists():
-                (packages / top).symlink_to(distribution.locate_file(top))
-    return home / "bin" / "python"
+def python(python_with):
+    return python_with("numpy", "pytest")
 
 
 @pytest.fixture

@@ -37,10 +37,10 @@ def test_the_notebook_is_valid_and_in_the_handouts_order(folder):
     notebook = folder.read_notebook()
     nbformat.validate(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    assert folder.script.read_text("utf-8").startswith(code[0].source)
+    assert folder.script.read_text("utf-8").startswith(code[1].source)
     assert [cell.id.rpartition("-")[0] for cell in code] == [
-        *("imports", "set-up"),
-        *("answer", "check") * 3,
+        *("set-up", "imports"),
+        *("answer", "check", "answer", "check", "watch", "answer", "check"),
         *("figure",) * 3,
         *("answer", "check") * 4,
         *("check", "export"),

@@ -246,7 +246,7 @@ def test_100_000_steps_fit_in_3_mb_and_a_step_repaints_little(player, changes):
         """() => {
             window.touched = 0;
             new MutationObserver(found => (touched += found.length)).observe(
-                document.getElementById("stage"), {subtree: true, attributes: true, childList: true});
+                stage, {subtree: true, attributes: true, childList: true});
         }"""
     )
     player.press("ArrowRight")
