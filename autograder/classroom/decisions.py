@@ -151,6 +151,9 @@ class Signature(NamedTuple):
     at: datetime
     why: str = ""
 
+    def __str__(self) -> str:
+        return f"by {self.by} at {self.at:%Y-%m-%d %H:%M} UTC{self.why and f' ({self.why})'}"
+
 
 class Decision(NamedTuple):
     id: int

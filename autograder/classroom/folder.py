@@ -24,7 +24,7 @@ from autograder.classroom.decisions import (
 )
 from autograder.classroom.directory import Directory
 from autograder.classroom.gradebooks import Upload, read_gradebook
-from autograder.classroom.grading import GradingOptions, Progress, grade_attempts
+from autograder.classroom.grading import GradingOptions, Progress, find_near_copies, grade_attempts
 from autograder.classroom.ledger import Ledger
 from autograder.classroom.marks import MARKS, Cells, import_marks, read_marks
 from autograder.classroom.moodle_feedback import parcels
@@ -167,7 +167,9 @@ class ClassFolder:
             with self.ledger(slip_days=False) as ledger:
                 attempts = list(ledger.attempts.values())
             name, options = self.assignment.name, options or GradingOptions()
-            return grade_attempts(self.store, self.course, name, attempts, options, progress)
+            graded = grade_attempts(self.store, self.course, name, attempts, options, progress)
+            find_near_copies(self.store, self.assignment, self._one_attempt_of_each())
+            return graded
 
     # Looking things up
 
@@ -194,6 +196,11 @@ class ClassFolder:
     def attempt(self, number: int) -> Attempt:
         with self.ledger(slip_days=False) as ledger:
             return ledger.attempts[number]
+
+    def sources(self) -> set[str]:
+        """The names that work is filed under, each of which a `Match` can give to its authors."""
+        with self.ledger(slip_days=False) as ledger:
+            return {each.source for each in ledger.attempts.values()}
 
     def files(self, attempt: int) -> dict[str, bytes]:
         """Only scripts and notebooks have content."""
@@ -313,6 +320,14 @@ class ClassFolder:
         """Each standing, with its student as other assignments can know them."""
         with self.ledger(slip_days) as ledger:
             return list(zip(ledger.members().values(), ledger.standings(), strict=True))
+
+    def _one_attempt_of_each(self) -> list[int]:
+        """Of each student or group. Canvas gives every member a copy of the group's work."""
+        with self.ledger(slip_days=False) as ledger:
+            counting = (ledger.attempts[e.attempt] for e in ledger.standings() if e.attempt)
+            return sorted(
+                {(e.group, e.digest) if e.group else e.id: e.id for e in counting}.values()
+            )
 
     def _note_moodle_times(self) -> None:
         with self.ledger(slip_days=False) as ledger:

@@ -6,10 +6,12 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.classroom.near_copies import everyones_text, near_copies
 from autograder.classroom.pool import Pool, cores, local_pool
 from autograder.classroom.records import CARRIED_OVER, Attempt, fault
 from autograder.classroom.store import Store
 from autograder.classroom.worker import Setup
+from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.grade.grader import fingerprint
 from autograder.grade.result import Result
@@ -66,6 +68,18 @@ def grade_attempts(
                 progress(done, len(waiting))
     store.change_state(regrade_unfinished=False)
     return {each.id for each in waiting}
+
+
+def find_near_copies(store: Store, assignment: Assignment, attempts: list[int]) -> None:
+    inputs = attempts, store.revisions().results
+    if inputs == store.fact("compared", tuple[list[int], int], None):
+        return
+    shapes = store.shapes()
+    compared = {attempt: shapes[attempt] for attempt in attempts if attempt in shapes}
+    found = near_copies(compared, everyones_text(assignment)) if len(compared) > 1 else []
+    with store.transaction():
+        store.note("near copies", found)
+        store.note("compared", inputs)
 
 
 def _pool(

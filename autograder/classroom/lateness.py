@@ -10,7 +10,7 @@ from autograder.intake.roster import Member
 from autograder.intake.times import Timing, possible_moments
 from autograder.report.standing import StudentRecord
 
-TELLS_TIMES = ("moodle", "blackboard", "d2l", "gradescope")  # of the layouts
+TELLS_TIMES = ("moodle", "blackboard", "d2l", "gradescope", "canvas api")  # of the layouts
 
 
 class Lateness(NamedTuple):

@@ -8,6 +8,7 @@ from autograder.classroom.decisions import WHOLE_CLASS, Accept, Decision, Match,
 from autograder.classroom.enrolment import STRAY, enrol
 from autograder.classroom.gradebooks import Gradebook
 from autograder.classroom.lateness import identities
+from autograder.classroom.near_copies import NearCopy
 from autograder.classroom.reading import counted_downloads
 from autograder.classroom.reckoning import EarlierDays, Facts, reckon
 from autograder.classroom.records import CARRIED_OVER, Listing, StoredGradebook
@@ -117,6 +118,7 @@ class Ledger:
             yield Concern(Kind.NO_TIMES, "this download")
         if carried := sum(each.layout == CARRIED_OVER for each in attempts):
             yield Concern(Kind.CARRIED_OVER, "this folder", f"{carried} submissions")
+        yield from self.near_copies()
         for name in facts.state.gone_files:
             yield Concern(Kind.FILE_GONE, name)
         for who, fits in self.extensions().items():
@@ -125,6 +127,14 @@ class Ledger:
         for each in facts.decisions.get(WHOLE_CLASS, ()):
             if each.student and not each.undone and not isinstance(each.change, Accept):
                 yield Concern(Kind.NO_STUDENT, each.student, f"decision {each.id}: {each.change}")
+
+    def near_copies(self) -> Iterator[Concern]:
+        authors = self.facts.enrolment.authors
+        for each in self._store.fact("near copies", list[NearCopy], []):
+            ours, theirs = authors.get(each.first, []), authors.get(each.second, [])
+            if ours and theirs and set(ours).isdisjoint(theirs):
+                detail = f"{each.likeness:.0%} like {theirs[0]}, in their own {each.what}"
+                yield Concern(Kind.NEAR_COPY, ours[0], detail, each.first, tuple(theirs))
 
     def extensions(self) -> dict[str, list[str]]:
         """Whom each extension in course.toml fits."""

@@ -120,7 +120,8 @@ def list_members(store: Store) -> None:
     """Bring the list of people up to date with the stored roster and gradebook."""
     gradebook = store.fact("gradebook", StoredGradebook, None)
     in_gradebook = [member for _, member in members_of(gradebook.sheet)] if gradebook else []
-    members = combine(store.fact("roster", list[Member], []), in_gradebook)
+    in_lms = combine(store.fact("students on Canvas", list[Member], []), in_gradebook)
+    members = combine(store.fact("roster", list[Member], []), in_lms)
     known = store.fact("people", list[Listing], [])
     if members != [each.member for each in known if each.current]:
         attempts = [each for each in store.attempts() if each.layout != STRAY]

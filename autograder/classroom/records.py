@@ -106,9 +106,7 @@ class StoredGradebook(Struct, frozen=True):
 
 
 class CanvasLink(Struct, frozen=True):
-    url: str
-    course: int
-    assignment: int
+    url: str  # of the assignment's page
     charges_lateness: bool
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.classroom.reckoning import EarlierDays
 from autograder.classroom.store import DATABASE
 from autograder.course.course import Course
+from autograder.course.deadlines import comparable
 from autograder.errors import InputError
 from autograder.intake.roster import Member, pair_up
 from autograder.report.concerns import Kind
@@ -41,6 +42,14 @@ def term_order(course: Course) -> list[str]:
     return [next(dated) if name in deadlines else name for name in course.names]
 
 
+def may_be_one(first: Member, second: Member) -> bool:
+    """For two who could not be paired: whether nothing that both have tells them apart."""
+    ours, theirs = ([each.login, *vars(each.person).values()] for each in (first, second))
+    return not any(
+        a and b and comparable(a) != comparable(b) for a, b in zip(ours, theirs, strict=True)
+    )
+
+
 def earlier_days(
     students: dict[str, Member], earlier: Mapping[str, list[tuple[Member, Standing]] | None]
 ) -> dict[str, EarlierDays]:
@@ -49,16 +58,20 @@ def earlier_days(
     for assignment, class_then in earlier.items():
         pairs = pair_up(list(students.values()), [member for member, _ in class_then or ()])
         paired = set(pairs.values())
-        # A late student whom we cannot find again could be any of those who seem new.
-        some_are_lost = class_then is None or any(
-            standing.late for at, (_, standing) in enumerate(class_then) if at not in paired
-        )
+        # A late student whom we cannot find again could be one of those who seem new.
+        lost = [
+            m for at, (m, then) in enumerate(class_then or ()) if then.late and at not in paired
+        ]
         for at, name in enumerate(students):
-            late, is_unsettled = 0, some_are_lost
+            late = 0
             if class_then and at in pairs:
                 _, then = class_then[pairs[at]]
                 late = then.late.days if then.late else 0
                 is_unsettled = any(each.kind in _MAY_CHANGE_THE_DAYS for each in then.concerns)
+            else:
+                is_unsettled = class_then is None or any(
+                    may_be_one(students[name], m) for m in lost
+                )
             unsettled = days[name].unsettled or (assignment if is_unsettled else "")
             days[name] = EarlierDays(days[name].late + late, unsettled)
     return days

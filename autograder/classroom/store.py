@@ -14,6 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.classroom.decisions import Change, Decision, Match, Signature, Withdraw
+from autograder.classroom.near_copies import Shape
 from autograder.classroom.records import Attempt, DownloadRecord, State, Summary
 from autograder.errors import InputError
 from autograder.grade.result import Result
@@ -34,6 +35,7 @@ CREATE TABLE IF NOT EXISTS files (digest TEXT, path TEXT, content BLOB, saved RE
     PRIMARY KEY (digest, path));
 CREATE TABLE IF NOT EXISTS summaries (attempt INTEGER PRIMARY KEY, revision INTEGER, json TEXT);
 CREATE TABLE IF NOT EXISTS attempt_results (attempt INTEGER PRIMARY KEY, written TEXT, json BLOB);
+CREATE TABLE IF NOT EXISTS shapes (attempt INTEGER PRIMARY KEY, code TEXT, prose TEXT);
 CREATE TABLE IF NOT EXISTS decisions (id INTEGER PRIMARY KEY, revision INTEGER, json TEXT);
 CREATE INDEX IF NOT EXISTS decisions_by_revision ON decisions (revision);
 INSERT INTO revisions SELECT 0, 0, 0 WHERE NOT EXISTS (SELECT * FROM revisions)
@@ -162,11 +164,14 @@ class Store:
         found = self.rows("SELECT written FROM attempt_results WHERE attempt = ?", attempt)
         return _load(found[0][0], dict[str, str]) if found else {}
 
+    def shapes(self) -> dict[int, Shape]:
+        return {attempt: Shape(*shape) for attempt, *shape in self.rows("SELECT * FROM shapes")}
+
     def result_revisions(self) -> dict[int, int]:
         return dict(self.rows("SELECT attempt, revision FROM summaries"))
 
     def put_result(self, attempt: int, result: Result, tests: str) -> None:
-        summary = Summary.of(result, tests)
+        summary, shape = Summary.of(result, tests), Shape.of(result)
         with self.transaction():
             query = "SELECT json FROM summaries WHERE attempt = ?"
             for before in self._records(Summary, query, attempt):
@@ -174,6 +179,7 @@ class Store:
                 summary = replace(summary, rose_at=now() if rose else before.rose_at)
             revision = self._advance("results")
             self.rows("REPLACE INTO summaries VALUES (?, ?, ?)", attempt, revision, _dump(summary))
+            self.rows("REPLACE INTO shapes VALUES (?, ?, ?)", attempt, *shape)
             packed = zlib.compress(_dump(result).encode(), 1)
             row = attempt, _dump(result.written), packed
             self.rows("REPLACE INTO attempt_results VALUES (?, ?, ?)", *row)

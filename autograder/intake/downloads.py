@@ -23,7 +23,6 @@ from autograder.intake.times import Timing
 from autograder.intake.tree import READ_ERRORS, InZip, Node, reason
 
 _METADATA = "submission_metadata.yml"
-_MOST_KEY_BYTES = 100
 _RESERVED_ON_WINDOWS = re.compile(
     r"^(?=(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$))", re.IGNORECASE
 )
@@ -157,10 +156,10 @@ def _keys(sources: Iterable[str]) -> dict[str, str]:
     return keys
 
 
-def safe_name(name: str) -> str:
+def safe_name(name: str, most_bytes: int = 100) -> str:
     name = unicodedata.normalize("NFC", name)
     name = "".join(c if c.isprintable() and c not in '<>:"/\\|?*' else "_" for c in name)
-    name = name.encode()[:_MOST_KEY_BYTES].decode(errors="ignore").strip(". ")
+    name = name.encode()[:most_bytes].decode(errors="ignore").strip(". ")
     return _RESERVED_ON_WINDOWS.sub("_", name) or "_"
 
 

@@ -132,7 +132,7 @@ def _d2l(nodes: dict[str, Node]) -> list[HandIn]:
     return sorted(attempts.values(), key=lambda attempt: attempt.timing.time or datetime.min)
 
 
-class _Upload(NamedTuple):
+class CanvasFile(NamedTuple):
     attachment: int  # Canvas numbers files in the order in which they arrive
     name: str  # in the download
     file: str
@@ -145,7 +145,7 @@ def _canvas(nodes: dict[str, Node]) -> list[HandIn]:
     certain = [m["ids"].split("_")[1] for m in numbered.values() if m["ids"].count("_") == 2]
     usual_digits = statistics.median(map(len, certain)) if certain else 99
 
-    uploads: dict[tuple[str, str], list[_Upload]] = defaultdict(list)
+    uploads: dict[tuple[str, str], list[CanvasFile]] = defaultdict(list)
     attachments = []
     for name in names:
         if match := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS_TEXT.fullmatch(name):
@@ -156,7 +156,7 @@ def _canvas(nodes: dict[str, Node]) -> list[HandIn]:
             attachments.append((user, attachment))
         else:
             continue
-        uploads[who, user].append(_Upload(int(attachment), name, file, bool(match["late"])))
+        uploads[who, user].append(CanvasFile(int(attachment), name, file, bool(match["late"])))
     if len(set(attachments)) < len(attachments):  # such as cs_101_4_alice.py and cs_101_4_bob.py
         return []
     return [
@@ -164,16 +164,16 @@ def _canvas(nodes: dict[str, Node]) -> list[HandIn]:
             f"{who}_{user}",
             () if who == "anon" else (Person(name=who, lms_id=user),),
             timing=Timing(late=files[-1].late, sequence=files[-1].attachment),
-            names=_without_repeat_marks(files),
+            names=without_repeat_marks(files),
         )
         for (who, user), theirs in uploads.items()
-        for files in _canvas_attempts(sorted(theirs))
+        for files in canvas_attempts(sorted(theirs))
     ]
 
 
-def _canvas_attempts(uploads: list[_Upload]) -> Iterator[list[_Upload]]:
+def canvas_attempts(uploads: list[CanvasFile]) -> Iterator[list[CanvasFile]]:
     """A file that comes again, as n_step-1.py after n_step.py, begins a new attempt."""
-    current: dict[str, _Upload] = {}
+    current: dict[str, CanvasFile] = {}
     for upload in uploads:
         is_work = is_code(upload.file) or is_zip(upload.file)
         original = _CANVAS_REPEAT.sub("", upload.file) if is_work else upload.name
@@ -192,7 +192,7 @@ def _split_canvas(match: re.Match[str], usual_digits: float) -> tuple[str, str, 
     return who, ids[at - 1], ids[at], "_".join([*ids[at + 1 :], match["file"]])
 
 
-def _without_repeat_marks(uploads: list[_Upload]) -> dict[str, str]:
+def without_repeat_marks(uploads: list[CanvasFile]) -> dict[str, str]:
     """Canvas stores a second helper.py as helper-1.py, which `import helper` would miss."""
     originals = {each: _CANVAS_REPEAT.sub("", each.file) for each in uploads}
     uses = Counter(originals.values())

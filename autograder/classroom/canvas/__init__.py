@@ -1,0 +1,1 @@
+"""Work from Canvas, and grades and feedback to it, through its API."""
