@@ -1,5 +1,6 @@
 """The second step: each attempt that lacks a result from today's tests gets one."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
@@ -57,14 +58,19 @@ def grade_attempts(
     store.change_state(tests=current)
     good = {n for n, each in summaries.items() if each.tests == current and not each.fault}
     waiting = [each for each in ours if each.id not in good]
-    progress(0, len(waiting))
+    alike = defaultdict(list)  # the very same files, as a group's members may have, are run once
+    for attempt in waiting:
+        alike[attempt.digest].append(attempt)
+    progress(done := 0, len(waiting))
     if waiting:
         folder = store.path.parents[1]
         secrets = tuple(each.resolve() for each in (folder, *options.secrets))
         setup = Setup(course, assignment, tests, options.confinement, secrets)
-        with _pool(course, setup, options, folder, len(waiting)) as pool:
-            for done, (attempt, result) in enumerate(_results(store, pool, setup, waiting), 1):
-                store.put_result(attempt.id, result, current)
+        with _pool(course, setup, options, folder, len(alike)) as pool:
+            for graded, result in _results(store, pool, setup, [e[0] for e in alike.values()]):
+                for attempt in alike[graded.digest]:
+                    store.put_result(attempt.id, result, current)
+                done += len(alike[graded.digest])
                 progress(done, len(waiting))
     store.change_state(regrade_unfinished=False)
     return {each.id for each in waiting}

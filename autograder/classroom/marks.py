@@ -28,7 +28,7 @@ from autograder.report.standing import Scheme, StudentRecord
 
 MARKS = "marks.csv"
 COMMENT = ("comment", "comments", "feedback")
-DECISIONS = ("adjustment", "comment", "excused", "extension", "days_late", "submitted_at", "why")
+DECISIONS = ("adjustment", "comment", "excused", "extension", "days_late", "submitted_at", "reason")
 FOR_STAFF_ONLY = ("notes", "group")
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "x", "ex", "1"), True)
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "0"), False)
@@ -125,7 +125,7 @@ def _cells(path: Path, facts: Facts, directory: Directory) -> Iterator[tuple[str
             for change in changes:
                 check(change, facts.scheme)
             students = directory.whose(named[row.place])
-        why = row.text(columns["why"])
+        why = row.text(columns["reason"])
         yield from ((who, Cell(each, row.place, why)) for who in students for each in changes)
 
 

@@ -157,7 +157,7 @@ class _Reckoning:
         if not summary.has_work:
             self.report(Kind.NOTHING_TO_GRADE, summary.notes)
             return "nothing to grade"
-        if not any(summary.points.values()):
+        if not summary.earns_points:
             self.report(Kind.NO_POINTS, summary.notes or "every test failed")
         return "graded"
 
@@ -244,9 +244,9 @@ class _Reckoning:
         ]
         if rivals:
             yield Kind.SEVERAL, f"{attempt.source} and {', '.join(dict.fromkeys(rivals))}"
-        worked = [e for e in others if (s := facts.summaries.get(e.id)) and s.has_work]
-        if worked and self.summary and not self.summary.has_work and not self.summary.fault:
-            yield Kind.EMPTY_ATTEMPT, f"attempt {worked[-1].id} has work"
+        worked = [e for e in others if (s := facts.summaries.get(e.id)) and s.earns_points]
+        if worked and self.summary and not self.summary.earns_points and not self.summary.fault:
+            yield Kind.EMPTY_ATTEMPT, f"attempt {worked[-1].id} earned points"
         if again := [each for each in others if each.came_again]:
             yield Kind.CAME_AGAIN, f"attempt {again[-1].id}"
 

@@ -57,6 +57,10 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     held: str = ""
     rose_at: datetime | None = None  # when a regrade last raised its score
 
+    @property
+    def earns_points(self) -> bool:
+        return any(self.points.values())
+
     @classmethod
     def of(cls, result: Result, tests: str) -> "Summary":
         names = dict.fromkeys(mark.exercise for mark in result.marks)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -15,12 +14,11 @@ from autograder.course.deadlines import comparable
 from autograder.errors import InputError
 
 MAX_MEGABYTES = 50
-MAX_CELLS = 5_000_000
 MAX_TITLE_ROWS = 30
 SAVE_AS = 'In your spreadsheet program, save it as "CSV UTF-8"'
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 _TEXT_MARK = re.compile(r"^'(?=[=+@\d-])")
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx; the older .xls
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -84,33 +82,14 @@ def _readings(path: Path) -> list[Callable[[], Iterator[Row]]]:
     """One for each delimiter that a text file could have, or else a workbook's one."""
     content = path.read_bytes()
     if content.startswith(_WORKBOOK_STARTS):
-        return [_workbook_rows(path, content).__iter__]
+        from autograder.intake.workbooks import workbook_rows
+
+        rows = workbook_rows(path, content).items()
+        return [lambda: (Row(f"{path}, row {number}", cells) for number, cells in rows)]
     from bs4 import UnicodeDammit
 
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     return [partial(_rows, path, text or "", delimiter) for delimiter in ",;\t"]
-
-
-def _workbook_rows(path: Path, content: bytes) -> list[Row]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        filled = [tab for tab in map(book.get_sheet_by_name, book.sheet_names) if tab.end]
-    except CalamineError as error:
-        raise InputError(f"Cannot read {path} as a workbook: {error}. {SAVE_AS}.") from None
-    if len(filled) > 1:
-        names = " and ".join(f'"{tab.name}"' for tab in filled)
-        raise InputError(f"{path} has several sheets: {names}. Save the right one by itself.")
-    rows = []
-    for tab in filled:
-        if math.prod(last + 1 for last in tab.end or ()) > MAX_CELLS:
-            raise InputError(f"{path} has more than {MAX_CELLS:,} cells, which is the limit.")
-        for number, values in enumerate(tab.to_python(skip_empty_area=False), 1):
-            cells = [f"{each:.15g}" if isinstance(each, float) else str(each) for each in values]
-            if "".join(cells).strip():
-                rows.append(Row(f"{path}, row {number}", cells))
-    return rows
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:

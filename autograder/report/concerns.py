@@ -53,7 +53,7 @@ class Kind(Enum):
         "Choose the attempt that counts, or say whose the other one is.",
     )
     EMPTY_ATTEMPT = (
-        "The newest attempt holds nothing to grade", True, ("choose attempt", "accept"),
+        "The newest attempt earns nothing", True, ("choose attempt", "accept"),
         "Choose the earlier attempt, or accept the zero.",
     )
     DRAFT = (

@@ -3,6 +3,8 @@
 import csv
 import shutil
 import zipfile
+from concurrent.futures import Future
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +13,7 @@ import yaml
 from click.testing import CliRunner
 
 from autograder.classroom.folder import ClassFolder
+from autograder.classroom.pool import Pool
 from autograder.cli import main
 from autograder.course.course import open_course
 from autograder.course.kit import CONTENT
@@ -52,11 +55,11 @@ class Classroom:
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
 
-    def zip(self, files):
-        with zipfile.ZipFile(self.root / "download.zip", "w") as archive:
-            for name, content in files.items():
-                archive.writestr(name, content)
-        return self.root / "download.zip"
+    def zip(self, files, name="download.zip"):
+        with zipfile.ZipFile(self.root / name, "w") as archive:
+            for path, content in files.items():
+                archive.writestr(path, content)
+        return self.root / name
 
     def arguments(self, path, *options):
         fixed = ["grade-class", NAME, path, "--out", self.out, "--course", self.course]
@@ -66,6 +69,15 @@ class Classroom:
         done = CliRunner().invoke(main, self.arguments(path, *options), catch_exceptions=False)
         assert done.exit_code == status, done.output
         return done.output
+
+    def decide(self, *arguments, status=0):
+        words = map(str, ["decide", self.out, *arguments, "--course", self.course])
+        done = CliRunner().invoke(main, list(words), catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done.output
+
+    def statuses(self):
+        return {student: row["status"] for student, row in self.rows().items()}
 
     def open(self):
         return ClassFolder(open_course(self.course), self.out, NAME)
@@ -106,6 +118,21 @@ class Classroom:
         files = {f"export/{name}/n_step.py": each.code for name, each in named.items()}
         records = {name: each.record for name, each in named.items()}
         return self.zip(files | {"export/submission_metadata.yml": yaml.safe_dump(records)})
+
+
+@pytest.fixture
+def quick_room(room, n_step_grader, monkeypatch):
+    """Grades in this process, with one warm grader, for tests that change no tests."""
+
+    def submit(task):
+        future = Future()
+        grade = n_step_grader.unreadable if isinstance(task, str) else n_step_grader.grade
+        future.set_result(grade(task))
+        return future
+
+    pool = nullcontext(Pool(submit, 1))
+    monkeypatch.setattr("autograder.classroom.grading.local_pool", lambda *arguments: pool)
+    return room
 
 
 @pytest.fixture

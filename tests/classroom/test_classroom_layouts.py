@@ -1,4 +1,4 @@
-"""Each kind of download, through real workers, to the gradebook."""
+"""Each kind of download, to the gradebook."""
 
 import json
 import shutil
@@ -53,7 +53,8 @@ def test_a_folder_with_a_roster_and_work_that_misbehaves(room):
     assert "squared error" in room.read("students/007/feedback.html")
 
 
-def test_canvas(room):
+def test_canvas(quick_room):
+    room = quick_room
     room.settings("[late]\npercent_per_day = 10\ndeadlines.04-n-step = 2020-01-01T00:00:00Z")
     download = room.zip(
         {
@@ -78,7 +79,8 @@ def test_canvas(room):
     assert "from a maximum of 20 to 100" in output
 
 
-def test_moodle_groups_are_not_mistaken_for_participants_with_the_same_number(room):
+def test_moodle_groups_are_not_mistaken_for_participants_with_the_same_number(quick_room):
+    room = quick_room
     download = room.zip(
         {
             "Owls_4_assignsubmission_file/n_step.py": room.no_root,
@@ -97,14 +99,16 @@ def test_moodle_groups_are_not_mistaken_for_participants_with_the_same_number(ro
     assert {row["Last modified (grade)"] for row in rows} == {"-"}
 
 
-def test_a_moodle_group_that_nothing_lists_is_nobodys_work(room):
+def test_a_moodle_group_that_nothing_lists_is_nobodys_work(quick_room):
+    room = quick_room
     download = room.zip({"Team Alpha_2_assignsubmission_file/n_step.py": room.right})
     output = room.grade(download, "--gradebook", room.write("moodle.csv", MOODLE))
     assert "Work that matches no one on the roster: Team Alpha_2" in output
     assert {row["Grade"] for row in room.rows("gradebook.csv", "Identifier").values()} == {""}
 
 
-def test_moodles_late_status_is_reported_with_any_extension(room):
+def test_moodles_late_status_is_reported_with_any_extension(quick_room):
+    room = quick_room
     room.settings('late.extensions.04-n-step."al@u.edu" = 2030-01-01T00:00:00Z')
     sheet = MOODLE.replace("Group", "Status").replace("Owls", "Submitted - 1 day late")
     folders = [f"{who}_assignsubmission_file" for who in ("Jane Doe_1", "Al Li_2", "Bo Ray_4")]
@@ -117,7 +121,8 @@ def test_moodles_late_status_is_reported_with_any_extension(room):
     assert "has an extension until 2030-01-01" in room.read("report.html")
 
 
-def test_what_canvas_staff_should_know_is_reported_on_a_rerun_without_options(room):
+def test_what_canvas_staff_should_know_is_reported_on_a_rerun_without_options(quick_room):
+    room = quick_room
     download = room.zip({"owls_11_901_n_step.py": room.right, "ngzoë_13_902_n_step.py": room.right})
     sheet = CANVAS + '"Student, Test",99,,abc123,A,,,\n'
     room.grade(download, "--gradebook", room.write("canvas.csv", sheet))
@@ -153,21 +158,24 @@ def test_a_copy_of_the_folders_reads_its_own_marks(room, tmp_path_factory):
     assert "al@u.edu: 19 -> 18" in room.grade(export)
 
 
-def test_points_that_staff_may_wish_to_give_back_are_reported(room):
+def test_points_that_staff_may_wish_to_give_back_are_reported(quick_room):
+    room = quick_room
     room.give_points_for_writing()
     room.write("class/al/n_step.py", room.no_root + "\ndef bias_and_variance_by_n(): print('So')")
     output = room.grade(room.root / "class")
     assert "No written answer found, so it earns 0: al" in output
 
 
-def test_an_extension_that_fits_two_students_stops_the_run(room):
+def test_an_extension_that_fits_two_students_stops_the_run(quick_room):
+    room = quick_room
     room.settings('late.extensions.04-n-step."Al Li" = 2030-01-01T00:00:00Z')
     download = room.zip({"lial_12_901_n_step.py": room.right})
     gradebook = room.write("canvas.csv", CANVAS.replace("Ray, Bo", "Li, Al"))
     assert "could be bray or lial_12" in room.grade(download, "--gradebook", gradebook, status=1)
 
 
-def test_blackboard(room):
+def test_blackboard(quick_room):
+    room = quick_room
     download = room.zip(
         {
             "HW4_jdoe_attempt_2027-03-01-10-00-00_n_step.py": room.no_root,

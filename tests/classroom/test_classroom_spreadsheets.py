@@ -1,6 +1,8 @@
 import csv
 import io
+import re
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,12 +28,28 @@ SAVED = {
     "semicolons and decimal commas": lambda text: text.replace(",", ";").replace("3.5", "3,5"),
     "Windows-1252": lambda text: text.encode("cp1252"),
     "Unicode Text": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "a workbook": lambda text: workbook(*(line.split(",") for line in text.splitlines())),
     "tabs": lambda text: text.replace(",", "\t"),
     "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
     "empty rows and columns": lambda text: text.replace("\n", ",,\n,,,,\n\n"),
     "a title": lambda text: f"sep=,\nSpring 2027, section 2,,\nName:,Homework 4\n\n{text}",
     "spaces": lambda text: text.replace(",", " , "),
 }
+
+
+def workbook(*rows, second_sheet=()):
+    """As Excel stores what is typed: numbers as numbers, with a format that shows them as typed."""
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for number, row in enumerate(rows, 1):
+        for column, text in enumerate(row, 1):
+            cell = book.active.cell(number, column, text or None)
+            if re.fullmatch(r"-?[\d.]+%?", text):
+                cell.value = float(text.removesuffix("%")) / (100 if "%" in text else 1)
+                padded = "0" * len(text) if text.startswith("00") else "General"
+                cell.number_format = "0%" if "%" in text else padded
+    book.create_sheet("More").append(second_sheet)
+    book.save(file)
+    return file.getvalue()
 
 
 @pytest.fixture
@@ -94,12 +112,22 @@ def test_an_unclear_roster_is_refused(saved, text, message):
         ("student,why\nzoe,1,5\n", "more cells than the header"),
         ("student,wye\nzoe,1\n", '"wye", which would be ignored'),
         ("student,adjustment\nzoe,-50\n", "more than the 20 points"),
+        ("student,excused\nzoe,maybe\n", "line 2: .*Write yes or no"),
+        ("student,days_late\nzoe,1.5\n", "whole number"),
+        ("student,extension\nzoe,03/04/2027 10:00\n", "line 2: .*not a time"),
         ("student,why\nzoe,1\nZOE@u.edu,2\n", "both mark zoe"),
     ],
 )
 def test_a_mark_is_never_dropped(saved, text, message):
     with pytest.raises(InputError, match=message):
         marks_in(saved(text))
+
+
+def test_a_workbooks_percentage_stays_one_and_no_sheet_is_passed_over(saved):
+    rows = ["student", "adjustment"], ["zoe", "-10%"]
+    assert marks_in(saved(workbook(*rows))) == [[Adjust(-10, in_percent=True)], []]
+    with pytest.raises(InputError, match='several sheets: "Sheet" and "More"'):
+        marks_in(saved(workbook(*rows, second_sheet=["bo", 1])))
 
 
 def test_a_mark_may_name_a_group_or_an_id_that_lost_its_zeros(saved):
