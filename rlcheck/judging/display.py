@@ -12,6 +12,7 @@ from rlcheck.judging.pasting import as_python
 
 WIDTH = 92
 MOST_COLUMNS = 8
+PASTE = "# To run this case, paste it below your code."
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -21,7 +22,12 @@ def clean(text: str) -> str:
 
 
 def indent(text: str, spaces: int = 2) -> str:
-    return textwrap.indent(text, " " * spaces)
+    """A case stays at the margin, since Python would refuse it if it were indented."""
+    paragraphs = text.split("\n\n")
+    return "\n\n".join(
+        each if each.startswith(PASTE) else textwrap.indent(each, " " * spaces)
+        for each in paragraphs
+    )
 
 
 def wrap(text: str) -> str:
@@ -29,8 +35,8 @@ def wrap(text: str) -> str:
 
 
 def show_arguments(call: Call) -> str:
-    """The call as Python that can be pasted and run."""
-    return indent(as_python(call), 4)
+    """The call as Python that can be pasted and run. It must be a paragraph of its own."""
+    return f"{PASTE}\n{as_python(call)}"
 
 
 def show_difference(

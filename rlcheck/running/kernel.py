@@ -14,7 +14,7 @@ from rlcheck.running.execute import Console
 from rlcheck.running.local import LocalRunner
 
 # A kernel names each cell's code after a hash, which means nothing to the student.
-_CELL_LINE = re.compile(r"(?:[^\s(]*[/\\])?(?:\b\d+\.py|<?ipython-input-[\w.>-]+):(\d+)")
+CELL_FILE = r"(?:(?:[A-Z]:)?[/\\][^\s(]*[/\\])?(?:\b\d+\.py|<?ipython-input-[\w.>-]+)"
 
 
 class KernelRunner(LocalRunner):
@@ -33,7 +33,7 @@ class KernelRunner(LocalRunner):
 
 
 def name_cells(text: str) -> str:
-    return _CELL_LINE.sub(r"line \1 of its cell", text)
+    return re.sub(rf"{CELL_FILE}:(\d+)", r"line \1 of its cell", text)
 
 
 @contextlib.contextmanager

@@ -1,13 +1,15 @@
 """`debug`: steps through the case that a failure shows, with no time limit."""
 
 import pdb
+import re
 from types import FrameType
+from typing import Any
 
 from rlcheck.judging.display import clean, indent, show_error, wrap
 from rlcheck.judging.pasting import as_python
 from rlcheck.judging.plan import Plan
 from rlcheck.running.execute import describe_error, is_own_frame
-from rlcheck.running.kernel import name_cells
+from rlcheck.running.kernel import CELL_FILE, name_cells
 from rlcheck.running.local import LocalRunner
 from rlcheck.watch.examining import examine
 from rlenv.experiments import NotDrawn
@@ -25,11 +27,14 @@ def debug(name: str, plan: Plan, runner: LocalRunner) -> None:
         raise NotDrawn(f"The tests of {name} hold no case to step through.")
     case = as_python(subject.shown.call)
     opening = "This is the failing case" if subject.feedback else f"{name} passes. This is one case"
-    print(f"{opening}:\n\n{indent(case, 4)}\n\n{wrap(KEYS)}\n")
+    print(f"{opening}:\n\n{case}\n\n{wrap(KEYS)}\n")
 
     class Debugger(pdb.Pdb):  # in a notebook, that is the kernel's own
         def stop_here(self, frame: FrameType) -> bool:
             return is_own_frame(frame, runner.namespace) and super().stop_here(frame)
+
+        def format_stack_entry(self, *arguments: Any, **options: Any) -> str:
+            return re.sub(CELL_FILE, "your cell", super().format_stack_entry(*arguments, **options))
 
     # The case has variables of its own, which must not replace any of the student's.
     owner = subject.shown.call.function.partition(".")[0]

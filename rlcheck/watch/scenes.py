@@ -126,6 +126,7 @@ def replaying(
     episodes: int | Sequence[Episode],
     *,
     cut_off: bool = True,
+    beside: Callable[[Any], Tables] = lambda table: {},
     start: Tables | None = None,
     truth: ArrayLike | None = None,
     **settings: Any,
@@ -134,6 +135,7 @@ def replaying(
 
     A number of episodes is recorded under the uniform policy. After each step the page shows what
     the learner makes of the episode so far; without `cut_off` it is given only whole episodes.
+    `beside(table)` gives further tables to show, such as the values that go with some weights.
     """
 
     def record(film: Film, learn: Callable[..., Any], parameters: list[str]) -> None:
@@ -144,21 +146,30 @@ def replaying(
             given = {"episode": episode, **settings, **tables}
             return _by_name(names, learn(*(given[name] for name in parameters)))
 
+        def shown(tables: Tables) -> Tables:
+            return {**beside(np.asarray(tables[names[0]], float)), **tables}
+
         for episode in _recorded(env, episodes):
             film.begin(episode.states[0])
-            film.show(tables)
+            film.show(shown(tables))
             before = film.latest
             every = math.ceil(len(episode) / LONG_EPISODE)
             for t in range(1, len(episode) + 1):
                 film.step(episode.actions[t - 1], episode.rewards[t - 1], episode.states[t])
                 if t == len(episode):
                     tables = {name: np.array(each, float) for name, each in after(episode).items()}
-                    film.show(tables)
-                elif not cut_off:
-                    film.show(tables)
+                if t == len(episode) or not cut_off:
+                    film.show(shown(tables))
                 elif t % every == 0:
-                    film.show(after(episode.prefix(t)))
-            _measure(film, tables, truth, env, "Largest change", np.abs(film.latest - before).max())
+                    film.show(shown(after(episode.prefix(t))))
+            _measure(
+                film,
+                shown(tables),
+                truth,
+                env,
+                "Largest change",
+                np.abs(film.latest - before).max(),
+            )
 
     how = " Each step shows what the function returns for the episode cut off there."
     how = how if cut_off else " It learns when an episode has ended."

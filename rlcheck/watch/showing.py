@@ -37,10 +37,13 @@ def watch(name: str, plan: Plan, runner: LocalRunner, scenes: list[Scene]) -> Pa
     """Raises `NotDrawn` if there is nothing to show."""
     subject = examine(name, plan, runner)
     takes = [case_take(subject, plan, runner)] if subject.feedback else []
+    waiting: list[str] = []
     if not subject.hung:
         chosen = _scenes_for(subject.verdict.exercise.name, scenes, plan.manifest)
-        takes += _record(chosen, runner.namespace, plan.manifest)
-    takes = takes or [case_take(subject, plan, runner)]
+        takes += _record(chosen, runner.namespace, plan.manifest, waiting)
+    if not takes:
+        takes = [case_take(subject, plan, runner)]
+        takes[0].caption = " ".join([takes[0].caption, *waiting[:1]]).strip()
     return Page(f"{plan.manifest.assignment}: {name}", takes)
 
 
@@ -53,8 +56,10 @@ def _scenes_for(name: str, scenes: list[Scene], manifest: Manifest) -> list[Scen
     return next(filter(None, groups), [])
 
 
-def _record(scenes: list[Scene], namespace: dict[str, Any], manifest: Manifest) -> Iterator[Take]:
-    """A scene that fails keeps its steps until then. One that needs a stub is left out."""
+def _record(
+    scenes: list[Scene], namespace: dict[str, Any], manifest: Manifest, waiting: list[str]
+) -> Iterator[Take]:
+    """A scene that fails keeps its steps until then. One that needs a stub joins `waiting`."""
     for scene in scenes:
         owner = scene.exercise.partition(".")[0]
         if not callable(namespace.get(owner)):
@@ -65,7 +70,8 @@ def _record(scenes: list[Scene], namespace: dict[str, Any], manifest: Manifest) 
         try:
             with own_random_state(), np.errstate(all="ignore"):
                 Guard(namespace).run(record)
-        except NotWritten:
+        except NotWritten as reason:
+            waiting.append(f"There will be more to watch later: {reason}")
             continue
         except NotDrawn as reason:
             failure = reason

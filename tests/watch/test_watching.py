@@ -68,7 +68,9 @@ def test_whatever_comes_back_the_page_opens(student, player, returned):
 def test_a_helper_is_watched_through_its_caller_or_else_on_a_case(student):
     assert student("04-n-step").watch("n_step_return").takes[0].title == "A reward travels"
     alone = student("04-n-step", "def n_step_td(*arguments): raise NotImplementedError")
-    assert [take.title for take in alone.watch("n_step_return").takes] == ["A test case"]
+    [take] = alone.watch("n_step_return").takes
+    assert take.title == "A test case"
+    assert take.caption.endswith("n_step_td is not written yet.")
 
 
 def test_a_caller_is_not_blamed_for_its_helper(student):
@@ -157,7 +159,7 @@ def test_from_a_failure_to_its_page_and_into_the_debugger(terminal, tmp_path, pl
 
     said = terminal("-m", "rlcheck", "debug", "n_step_return", typed="n\nn\np h + 1000\nc\n").stdout
     case = said.partition("case:\n\n")[2].partition("\n\n")[0]
-    assert " ".join(case.split()) in " ".join(told.split())
+    assert f"\n{case}\n" in told  # at the margin, so that it can be pasted as it is
     assert "-> h = min(t + n, len(episode))" in said
     assert "(Pdb) 100" in said
 
