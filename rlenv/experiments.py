@@ -29,6 +29,10 @@ class NotDrawn(Exception):
     """Why a figure could not be drawn, in words for the student."""
 
 
+class NotWritten(NotDrawn):
+    """It needs a function that is missing, or is still a stub."""
+
+
 class Code:
     """A program's functions as attributes. As in grading, they are given copies to work on."""
 
@@ -38,7 +42,7 @@ class Code:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = self._namespace.get(name)
         if not callable(function):
-            raise NotDrawn(f"Your code has no function called {name}.")
+            raise NotWritten(f"Your code has no function called {name}.")
 
         def call(*arguments: Any, **named: Any) -> Any:
             result = function(*map(_copy, arguments), **{k: _copy(v) for k, v in named.items()})

@@ -5,7 +5,7 @@ import re
 from types import FrameType
 from typing import Any
 
-from rlcheck.judging.display import clean, indent, show_error, wrap
+from rlcheck.judging.display import clean, show_error, wrap
 from rlcheck.judging.pasting import as_python
 from rlcheck.judging.plan import Plan
 from rlcheck.running.execute import describe_error, is_own_frame

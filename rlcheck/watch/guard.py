@@ -12,19 +12,15 @@ from rlcheck.judging.display import clean, show_error
 from rlcheck.running.execute import Console, describe_error, is_own_frame
 from rlcheck.running.kernel import name_cells
 from rlcheck.running.timer import WALL_CLOCK, Timer
-from rlenv.experiments import NotDrawn
+from rlenv.experiments import NotDrawn, NotWritten
 
 T = TypeVar("T")
 CALL_SECONDS = 10
 MOST_PRINTED = 2000
 
 
-class NotWritten(NotDrawn):
-    """The picture needs a function that is still a stub."""
-
-
 class Endless(NotDrawn):
-    pass
+    """A call was stopped, and the next picture would wait for it as well."""
 
 
 class Interruption(KeyboardInterrupt):

@@ -17,10 +17,10 @@ from rlcheck.watch import SCENES_FILE
 from rlcheck.watch.cases import case_take
 from rlcheck.watch.examining import examine
 from rlcheck.watch.film import Film
-from rlcheck.watch.guard import Endless, Guard, NotWritten
+from rlcheck.watch.guard import Endless, Guard
 from rlcheck.watch.page import Page, Take
 from rlcheck.watch.scenes import Scene
-from rlenv.experiments import Code, Lab, NotDrawn
+from rlenv.experiments import Code, Lab, NotDrawn, NotWritten
 
 
 def read_scenes(folder: Path, namespace: Mapping[str, Any], data: Mapping[str, Any]) -> list[Scene]:

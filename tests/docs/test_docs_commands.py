@@ -67,6 +67,7 @@ MADE = {
     "writing-an-assignment.md": "releases/10-sarsa-lambda/student.zip",
     "worksheets.md": "worksheets/7-sarsa-q-learning/key.html",
     "otter.md": "results.json",
+    "watching.md": "slides/04-n-step-n_step_td.html",
 }
 
 

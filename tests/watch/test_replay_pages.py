@@ -1,11 +1,13 @@
 """Each kind of world in a real browser, against the tables of the learner that was filmed."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
 
 import rlenv
+from autograder.course.kit import ROOT
 from rlcheck.watch.film import Film
 from rlcheck.watch.page import Page, Take
 from rlcheck.watch.scenes import playing
@@ -251,6 +253,17 @@ def test_100_000_steps_fit_in_3_mb_and_a_step_repaints_little(player, changes):
     )
     player.press("ArrowRight")
     assert 0 < player.page.evaluate("touched") < 15 + 8 * changes
+
+
+def test_the_manuals_scene_plays(student, player):
+    [example] = re.findall(
+        r"(?s)```python\n(.*?)```", (ROOT / "docs/watching.md").read_text("utf-8")
+    )
+    names = {}
+    exec(example, names)
+    player.open(student("07-q-learning").watch("q_learning", names["scenes"](None))).press("End")
+    assert player.status.endswith("to (0, 5).")
+    assert len(player.numbers()) == 4 * (24 - 3)
 
 
 def test_a_page_fits_a_phone(student, player):
