@@ -69,6 +69,8 @@ def main(root: Path, name: str) -> int:
         print(f"Staff should check this grade: {result.held}", file=sys.stderr)
     if result.fault:
         print(f"Fault in the course or the grader: {result.fault}", file=sys.stderr)
+    if result.held:  # Gradescope shows this stream only to staff
+        print(f"This score is not final. {result.held}", file=sys.stderr)
     return STAFF_FAULT_STATUS if result.fault else 0
 
 

@@ -8,19 +8,20 @@ import sys
 import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from rlcheck.calls import Outline
 from rlcheck.judging.marks import Mark
 from rlcheck.judging.written import as_shown
 from rlcheck.manifest import Manifest
-from rlcheck.reading.definitions import defined_names, typed_answer, written
+from rlcheck.reading.definitions import typed_answer, written
 from rlcheck.reading.program import Program
 from rlcheck.reading.readings import Reading, effect, orders, variations
 from rlcheck.reading.submission import Copy, Submission, listed
 from rlcheck.reading.syntax import parse
 
-MOST_READINGS = 30
-MOST_SECONDS = 200  # after which no further reading is begun
+MOST_READINGS = 16
+MOST_SECONDS = 120  # after which no further reading is begun
 
 
 @dataclass(eq=False)
@@ -112,7 +113,9 @@ def choose(
     for name, pick in choice.picks.items():
         if why := next(iter([*submission.unread, *_doubts(pick, manifest)]), None):
             choice.doubts.setdefault(name, why)
-    choice.notes = list(dict.fromkeys([*submission.notes, *_notes(choice, submission)]))
+    choice.notes = list(
+        dict.fromkeys([*submission.notes, *choice.clashes, *_notes(choice, submission)])
+    )
     return choice
 
 
@@ -120,7 +123,8 @@ class _Chooser:
     def __init__(self, manifest: Manifest, run: Try, names: list[str]) -> None:
         self._manifest, self._run, self._names = manifest, run, names
         self._runs, self._start = 0, time.monotonic()
-        self._tried: dict[tuple[Copy, str], list[Program]] = {}
+        self._tried: dict[tuple[Copy, str], set[object]] = {}
+        self._unexamined: dict[tuple[Copy, str], list[Program]] = {}  # run, but not yet in `_tried`
         self.choice = Choice({})
 
     def consider(self, copy: Copy) -> None:
@@ -139,7 +143,8 @@ class _Chooser:
             name = exercise.name
             if name not in self._open(copy):
                 continue
-            for reading in variations(copy, base.program, name, self._manifest.names):
+            varied = variations(copy, base.program, name, self._manifest.names)
+            for reading in islice(varied, MOST_READINGS):
                 how = ", and ".join(
                     filter(None, [base.how * bool(base.program.without), reading.how])
                 )
@@ -180,7 +185,7 @@ class _Chooser:
         self._runs += 1
         showing = self._run(reading.program, names)
         for name in names:
-            self._tried.setdefault((copy, name), []).append(reading.program)
+            self._unexamined.setdefault((copy, name), []).append(reading.program)
             new, best = Pick(name, copy, reading, showing), self.choice.picks.get(name)
             if best is None or new.beats(best):
                 self.choice.picks[name] = new
@@ -188,10 +193,10 @@ class _Chooser:
                 self._compare(best, new)
 
     def _is_new(self, copy: Copy, program: Program, name: str) -> bool:
-        tried, names = self._tried.get((copy, name)), self._manifest.names
-        return not tried or effect(program, name, names) not in [
-            effect(each, name, names) for each in tried
-        ]
+        """Most work has one reading, so what a reading runs is worked out only for a second."""
+        names, tried = self._manifest.names, self._tried.setdefault((copy, name), set())
+        tried.update(effect(each, name, names) for each in self._unexamined.pop((copy, name), []))
+        return not tried or effect(program, name, names) not in tried
 
     def _compare(self, best: Pick, other: Pick) -> None:
         """They did equally well on the public tests."""
@@ -220,13 +225,13 @@ class _Chooser:
 
 
 def _begun(copy: Copy, exercise: str) -> bool:
-    return copy.begun.issuperset(defined_names([exercise]))
+    return exercise in copy.begun
 
 
 def _versions(copy: Copy, exercise: str) -> list[str]:
     """The different ways in which it is written."""
-    found = written(copy.sources, defined_names([exercise])).values()
-    return list(dict.fromkeys(definition.code for every in found for definition in every))
+    found = written(copy.sources, [exercise]).get(exercise, [])
+    return list(dict.fromkeys(definition.code for definition in found))
 
 
 def _too_slow(pick: Pick, manifest: Manifest) -> list[str]:
@@ -264,7 +269,7 @@ def _notes(choice: Choice, submission: Submission) -> Iterator[str]:
         if how:
             yield f"For {names}, your code was run {how}, which does better on the public tests."
     for pick in begun:
-        [name] = defined_names([pick.exercise])
+        name = pick.exercise
         twice = written(pick.copy.sources, [name]).get(name, [])[1:]
         if pick.place and twice and _versions(pick.copy, name)[1:]:
             yield f"{name} is written more than once. The one at {pick.place} counts."

@@ -10,7 +10,7 @@ from typing import Literal
 
 from rlcheck.reading.magics import RUN
 from rlcheck.reading.program import Source
-from rlcheck.reading.syntax import parse
+from rlcheck.reading.syntax import CACHED, parse
 
 State = Literal["stub", "written", "imported"]
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -30,21 +30,25 @@ class Definition:
     @property
     def code(self) -> str:
         """The same for two definitions that differ only in comments, docstring or layout."""
-        if not isinstance(self.node, DEFINITIONS):
-            return ast.dump(self.node)
-        return "".join(map(ast.dump, _without_docstring(self.node)))
+        nodes = _without_docstring(self.node) if isinstance(self.node, DEFINITIONS) else [self.node]
+        try:
+            return "".join(map(ast.dump, nodes))
+        except RecursionError:
+            return "nested too deeply to compare"
 
 
 @dataclass
 class Facts:
     """Shared through a cache: read only."""
 
-    definitions: list[Definition] = field(default_factory=list)  # top level, in order
+    definitions: list[Definition] = field(
+        default_factory=list
+    )  # as "f" or "Class.method", in order
     imports: list[str] = field(default_factory=list)  # "a.b", ".sibling", "a.name", "a.*"
     runs: list[str] = field(default_factory=list)  # the paths after %run
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=CACHED)
 def facts_of(text: str) -> Facts:
     facts = Facts(imports=_BY_NAME.findall(text), runs=_RUNS.findall(text))
     waiting: list[tuple[ast.stmt, bool]] = [(n, True) for n in reversed(parse(text).tree.body)]
@@ -57,6 +61,11 @@ def facts_of(text: str) -> Facts:
             facts.imports += [parent + alias.name for alias in node.names]
         if top:
             facts.definitions += (Definition(*bound, node) for bound in _bound_by(node))
+            for member in node.body if isinstance(node, ast.ClassDef) else ():
+                facts.definitions += (
+                    Definition(f"{getattr(node, 'name', '')}.{name}", state, member)
+                    for name, state in _bound_by(member)
+                )
         top = top and not isinstance(node, DEFINITIONS)
         for block in ("finalbody", "orelse", "handlers", "cases", "body"):
             waiting += [(inner, top) for inner in reversed(getattr(node, block, ()))]
@@ -72,7 +81,7 @@ def definitions(sources: Iterable[Source], names: Collection[str]) -> dict[str, 
     """Every definition of each name that has one, in order."""
     found: dict[str, list[Definition]] = {}
     for source in sources:
-        if any(name in source.text for name in names):
+        if any(name in source.text for name in defined_names(names)):
             for each in facts_of(source.text).definitions:
                 if each.name in names:
                     found.setdefault(each.name, []).append(each)
@@ -90,7 +99,7 @@ def typed_answer(sources: Iterable[Source], name: str) -> str:
     """What stands in a written answer's function, for when calling it gives no text."""
     body = ""
     for source in sources:
-        for each in written([source], [name]).get(name, []):
+        for each in written([source], [name]).get(name, [])[-1:]:
             span = range(each.node.lineno - 1, each.node.end_lineno or 0)
             broken = [b.lines for b in parse(source.text).broken if span.start in b.lines]
             lines = source.text.split("\n")
@@ -123,12 +132,12 @@ def _bound_by(node: ast.AST) -> Iterator[tuple[str, State]]:
             for part in ast.walk(target):
                 if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
                     yield part.id, "written"
+            if isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
+                yield f"{target.value.id}.{target.attr}", "written"  # a method, added from outside
 
 
 def _is_stub(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> bool:
     body = _without_docstring(node)
-    if isinstance(node, ast.ClassDef):
-        return bool(body) and all(isinstance(m, ast.FunctionDef) and _is_stub(m) for m in body)
     match body:
         case [ast.Raise(exc=ast.Call(func=ast.Name(id=error)) | ast.Name(id=error))]:
             return error == "NotImplementedError"

@@ -21,6 +21,7 @@ _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
     *("bin", "dlls", "etc", "include", "lib", "lib64", "library", "libs", "man", "pkgs"),
     *("sbin", "scripts", "share", "ssl", "tools"),
 }
+_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the last part
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|draft|backup|bak|scratch)(?![a-z])")
 _COPY_NUMBER = re.compile(r"(?:\(|-|[ _]v?|(?<=[a-z]))(\d{1,3})\)?$")
 
@@ -38,11 +39,16 @@ class File(bytes):
 
 
 def is_code(name: str) -> bool:
-    return name.lower().endswith((".py", ".ipynb"))
+    return bool(_CODE.search(name))
 
 
 def is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")
+    found = _CODE.search(name)
+    return found is not None and found[1].lower() == "ipynb"
+
+
+def stem(path: str) -> str:
+    return _CODE.sub("", posixpath.basename(path)).lower()
 
 
 def without_junk(names: Collection[str]) -> list[str]:
@@ -72,6 +78,5 @@ def recency(files: Mapping[str, bytes]) -> dict[str, tuple[int, ...]]:
 
 def _rank(path: str, moment: int) -> tuple[int, ...]:
     """Making n_step_old.py gives it a new time, so a name like that outweighs the clock."""
-    stem = posixpath.splitext(posixpath.basename(path))[0]
-    number = _COPY_NUMBER.search(stem)
+    number = _COPY_NUMBER.search(stem(path))
     return -len(_SET_ASIDE.findall(path)), moment, "final" in path, int(number[1]) if number else 0

@@ -109,7 +109,7 @@ def _python(command: str) -> str:
         path = paths[0].replace(".", "/") if "-m" in words else posixpath.normpath(paths[0])
         path += "" if path.endswith((".py", ".ipynb")) else ".py"
         return f"{RUN}({path!r}, {'-i' in words or path.endswith('.ipynb')})"
-    if name == "env" and (setting := re.fullmatch(r"\s*(\w+)\s*[= ]\s*(.*?)\s*", rest[:1000])):
+    if name == "env" and (setting := re.fullmatch(r"(\w+)[= ]+(.*)", rest.strip())):
         return f"import os as __os; __os.environ[{setting[1]!r}] = {setting[2]!r}"
     return "None"
 

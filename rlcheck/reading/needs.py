@@ -151,19 +151,21 @@ class _Needs:
 
     def _changed_by(self, statement: Statement) -> set[str]:
         libraries = {each for name in statement.sets for each in self._origins(name)}
-        commanded = (each for name in statement.commanded for each in self._origins(name))
-        libraries.update(filter(self._has_state, commanded))
+        commanded = {each for name in statement.commanded for each in self._origins(name)}
+        # A command to `os` changes files, which the student's own folder should be spared.
+        libraries.update(filter(self._has_state, commanded - {"<os>"}))
         variables = (name for name in statement.changes if not self._origins(name))
         return {*variables, *statement.binds_later, *libraries}
 
     def _holders(self) -> dict[str, set[str]]:
         """For each name, the names through which its value can be reached."""
         holders: dict[str, set[str]] = defaultdict(set)
-        for statement in self._statements:
-            acts = not statement.only_defines
+        for at, statement in enumerate(self._statements):
+            acts, itself = not statement.only_defines, f"<statement {at}>"
             given = statement.binds | {n for n in statement.changes if not self._origins(n)}
+            holders[itself] = given if acts else statement.binds
             for name in statement.reads | (statement.binds if acts else set()):
-                holders[name] |= given if acts else statement.binds
+                holders[name].add(itself)
                 for library in self._origins(name):
                     holders[library].add(name)
         return holders

@@ -43,7 +43,7 @@ def variations(
     yield from _without(program, _shadowing(program, steps))
     # In a script the last definition counts, as it does for Python. Cells can be run again.
     if copy.document.of_cells:
-        own = [at for at, step in enumerate(steps) if defined in step.binds]
+        own = [at for at, step in enumerate(steps) if defined in step.binds | step.sets]
         later = steps[own[-1] + 1 :] if own else []
         yield from _without(program, [step for step in later if not step.only_defines])
         for name in dict.fromkeys([defined, *(name for s in steps for name in sorted(s.binds))]):

@@ -12,7 +12,7 @@ from rlcheck.reading.cells import is_tooling
 from rlcheck.reading.definitions import DEFINITIONS
 from rlcheck.reading.magics import RUN
 from rlcheck.reading.program import Source
-from rlcheck.reading.syntax import parse
+from rlcheck.reading.syntax import CACHED, parse
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 # What code can touch without naming it. These are read and changed as if they were variables.
@@ -21,12 +21,12 @@ _UNNAMED = {
     FIGURES: re.compile(r"\b(?:plots|experiments)\.\w"),
     ANY_NAME: re.compile(
         r"\b(?:globals|exec|eval)\(|\b(?:vars|locals|dir)\(\)|\.modules\b|builtins|import __main__"
-        rf"|{RUN}\(.*True\)"
+        rf"|{RUN}\([^()]*True\)"
     ),
     FILES: re.compile(r"\bopen\(|\.(?:save[zt]?|load|dump|(?:read|write)_|genfromtxt)(?!fig)\w*\("),
 }
 _CHANGES_A_SETTING = re.compile(r"set(?!_[xy]|_title).+|register.*|install.*|.+filter.*")
-_CHANGES_NOTHING_GRADED = re.compile(r"seed|shuffle|save.*|assert.*|sleep|exit|write|at|makedirs")
+_CHANGES_NOTHING_GRADED = re.compile(r"seed|shuffle|save.*|assert.*|sleep|exit|write|flush|at")
 
 
 @dataclass(eq=False)
@@ -108,7 +108,7 @@ class Statement:
         return list(ast.walk(self.node))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=CACHED)
 def statements_of(source: Source, as_main: bool) -> tuple[Statement, ...]:
     """Without our own checks and figures, and with the test of `__name__` already decided."""
     parsed = parse(source.text)

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from rlcheck.manifest import Manifest
-from rlcheck.reading.definitions import DEFINITIONS, defined_names, definitions, written
+from rlcheck.reading.definitions import DEFINITIONS, defined_names, definitions, facts_of, written
 from rlcheck.reading.documents import MOST_CODE, Document, Empty, read_document
-from rlcheck.reading.files import NOT_READ, is_code, is_notebook, recency
+from rlcheck.reading.files import NOT_READ, is_code, is_notebook, recency, stem
 from rlcheck.reading.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, own_modules
 from rlcheck.reading.needs import steps_of
 from rlcheck.reading.program import Program, Source, listing
+from rlcheck.reading.statements import statements_of
+from rlcheck.reading.syntax import parse
 
 MOST_CODE_IN_ALL = 5 * MOST_CODE
 MOST_LISTED = 8
@@ -27,7 +29,7 @@ class Wanted:
 
     @classmethod
     def of(cls, manifest: Manifest, supplied: Collection[str]) -> "Wanted":
-        names = tuple(defined_names(manifest.names))
+        names = tuple(manifest.names)
         return cls(manifest.assignment, manifest.module, names, {}, tuple(manifest.prose), supplied)
 
 
@@ -65,11 +67,18 @@ class Submission:
 
 
 def text_of(copies: Iterable[Copy]) -> str:
-    return listing(list(dict.fromkeys(source for copy in copies for source in copy.sources)))
+    """A module that two of them share is given once."""
+    sources: list[Source] = []
+    for copy in copies:
+        known = {source.text for source in sources}
+        sources += [source for source in copy.sources if source.text not in known]
+    return listing(sources)
 
 
 def gather(files: Mapping[str, bytes], wanted: Wanted, only: str | None = None) -> Submission:
     """Never raises on a student's input. `only` is the path of the one file to look for work in."""
+    for cached in parse, facts_of, statements_of:
+        cached.cache_clear()  # what they hold of an earlier submission may be large
     return _Gathering(files, wanted).submission(only)
 
 
@@ -92,7 +101,7 @@ class _Gathering:
         self._code_read = 0
 
     def submission(self, only: str | None) -> Submission:
-        names = [name.encode() for name in self._wanted.exercises]
+        names = [name.encode() for name in defined_names(self._wanted.exercises)]
         paths = sorted(filter(is_code, self._own), key=lambda path: not self._is_exact(path))
         # In UTF-16 every other byte is 0.
         likely = [
@@ -111,7 +120,7 @@ class _Gathering:
         return Submission(self._in_order(worked, strays), notes, unread, untouched)
 
     def _is_exact(self, path: str) -> bool:
-        return posixpath.splitext(posixpath.basename(path))[0].lower() == self._wanted.module
+        return stem(path) == self._wanted.module
 
     def _read(self, path: str) -> Document | None:
         if path not in self._documents:
@@ -199,12 +208,12 @@ class _Gathering:
         # One in another folder was reached through sys.path, or was uploaded apart.
         elsewhere = [path for path in same_name if f"/{path}".endswith(f"/{relative}")]
         if not elsewhere and "/" not in relative:  # Canvas and browsers number a repeated name
-            stem = relative.removesuffix(".py")
+            name = relative.removesuffix(".py")
             elsewhere = [
                 path
                 for path in self._own
                 if path.endswith(".py")
-                and posixpath.basename(path).startswith((f"{stem}-", f"{stem} ("))
+                and posixpath.basename(path).startswith((f"{name}-", f"{name} ("))
             ]
         ranks = recency({path: self._files[path] for path in elsewhere})
         return max(elsewhere, key=ranks.__getitem__, default=None)

@@ -6,11 +6,12 @@ import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+# A string that is never closed matches too, so that no text is searched twice.
 STRING_OR_COMMENT = (
     r"#[^\n]*"
-    r'|(?P<string>(?P<prefix>(?<!\w)[a-zA-Z]{1,2})?(?:"""(?:\\.|[^\\])*?"""'
-    r"|'''(?:\\.|[^\\])*?'''"
-    r"""|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'))"""
+    r'|(?P<string>(?P<prefix>(?<!\w)[a-zA-Z]{1,2})?(?:"""(?:\\.?|[^\\])*?(?:"""|\Z)'
+    r"|'''(?:\\.?|[^\\])*?(?:'''|\Z)"
+    r"""|"(?:\\.|[^\\"\n])*"?|'(?:\\.|[^\\'\n])*'?))"""
 )
 _STRINGS = re.compile(STRING_OR_COMMENT, re.DOTALL)
 # Escapes that were surely meant for Python, unlike the start of \nu or \theta.
@@ -18,7 +19,8 @@ _MEANT = re.compile(r"""\\(?:\\(?=[^\s"'])|["'\n]|[nt](?![a-z])|u[0-9a-fA-F]{4}|
 _DEFINES = re.compile(r"^[ \t]*(?:async[ \t]+)?(def|class)[ \t]+(\w+)", re.MULTILINE)
 _GOES_ON = re.compile(r"[\s#)\]}]|$|(?:else|elif|except|finally)\b")
 _MERGE_MARKER = re.compile(r"<{7} |={7}$|>{7} ")
-_MOST_PARSED = 5_000_000  # characters, in looking for the ends of strings and brackets
+_MOST_PARSED = 10_000_000  # characters, after which the rest of a broken text is given up
+CACHED = 8192  # texts: enough for all the cells of one submission
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Parsed:
     broken: list[Broken] = field(default_factory=list)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=CACHED)
 def parse(text: str) -> Parsed:
     """A broken function becomes one that raises SyntaxError, and other broken lines are blank."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -89,6 +91,12 @@ class _Mender:
         starts = self._starts(block, indent)
         at = 0
         while at < len(starts) - 1:
+            if self._parsed > _MOST_PARSED:
+                rest = range(starts[at], block.stop)
+                self._replace(
+                    rest, indent, SyntaxError("too many errors", ("", rest[0] + 1, 0, ""))
+                )
+                return
             span = range(starts[at], starts[at + 1])
             error = self._error(span, indent)
             if error and (end := self._closed_later(starts, at, indent, error)):

@@ -22,7 +22,7 @@ from rlcheck.reading.statements import Statement, statements_of
 from rlcheck.reading.syntax import parse, try_parse, with_backslashes_as_typed
 from rlcheck.running.execute import Console, describe_error, seed_global_generators
 from rlcheck.running.importer import Importer, display, module_file
-from rlcheck.running.stubs import worth
+from rlcheck.running.stubs import is_broken, worth
 
 MODULE_NAME = "submission"
 MOST_NOTES = 10
@@ -182,7 +182,7 @@ class _Loading:
             is_exercise = name in self._exercises
             if new is old or not (is_exercise or statement.only_defines):
                 continue
-            if worth(new) < worth(old) and name in namespace and (is_exercise or callable(new)):
+            if name in namespace and worth(new) < worth(old) and (is_exercise or is_broken(new)):
                 namespace[name] = old  # such as a stub that was pasted or imported over an answer
             elif is_exercise:
                 self.places[name] = place

@@ -4,11 +4,13 @@ import contextlib
 from pathlib import Path
 
 from rlcheck.manifest import Manifest
+from rlcheck.student.outputs import without_bulk
 from rlcheck.student.release import answer_files, checksum, read_contents, with_label
 from rlcheck.student.work import Work
 
 # Holds <exercises begun>-<release>/<file>, so that a fresh start never replaces fuller work.
 BACKUPS = ".backups"
+SWOLLEN = 20 * 2**20  # bytes, which only a notebook with its outputs can have
 
 
 def back_up(work: Work, manifest: Manifest) -> list[str]:
@@ -24,7 +26,8 @@ def back_up(work: Work, manifest: Manifest) -> list[str]:
                 path = folder / BACKUPS / label / copy.path
                 path.parent.mkdir(parents=True, exist_ok=True)
                 draft = path.with_suffix(".part")
-                draft.write_bytes(work.files[copy.path])
+                content = work.files[copy.path]
+                draft.write_bytes(without_bulk(content) if len(content) > SWOLLEN else content)
                 draft.replace(path)
     fullest = _fullest(folder, manifest)
     if not fullest or _count(fullest) <= count or (count and release in fullest.parent.name):

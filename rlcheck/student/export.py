@@ -4,7 +4,7 @@ import ast
 import contextlib
 import inspect
 import io
-import json
+import textwrap
 import time
 import zipfile
 from collections.abc import Iterator
@@ -15,18 +15,15 @@ from typing import Any
 from rlcheck.judging.display import clean, wrap
 from rlcheck.judging.plan import Plan
 from rlcheck.reading.definitions import DEFINITIONS, facts_of
-from rlcheck.reading.documents import decode
 from rlcheck.reading.files import is_notebook
-from rlcheck.reading.syntax import parse
 from rlcheck.running.kernel import KernelRunner, own_random_state
 from rlcheck.running.stubs import is_stub
 from rlcheck.student.handin import NOT_READY, READY, what_is_left, what_it_earns
+from rlcheck.student.outputs import without_bulk
 from rlcheck.student.public import Progress, run_public_tests
 from rlcheck.student.saved import Tested, try_saved_work
 from rlcheck.student.work import Work, read_folder, work_among
 
-MOST_PRINTED = 5_000  # characters of text that a cell keeps
-MOST_FIGURE_BYTES = 15 * 2**20  # in the whole notebook
 MOST_NOTEBOOKS = 3  # that are compared with the running one
 Namespace = dict[str, Any]
 
@@ -108,29 +105,30 @@ def _unsaved(saved: Tested, running: Progress, namespace: Namespace) -> list[str
 def _changed_functions(saved: Tested, namespace: Namespace) -> Iterator[str]:
     """The exercises, and the notebook's functions that they call, that ran unlike the saved."""
     sources = (source for copy in saved.choice.copies for source in copy.sources)
-    on_disk = {(d.name, d.code) for source in sources for d in facts_of(source.text).definitions}
+    on_disk = {
+        (d.name.rpartition(".")[2], d.code)
+        for source in sources
+        for d in facts_of(source.text).definitions
+    }
     names = list(saved.choice.picks)
     for name in names:
-        owner, _, method = name.partition(".")
-        value = (
-            inspect.getattr_static(namespace.get(owner), method, 0)
-            if method
-            else namespace.get(name)
-        )
+        value = inspect.unwrap(_find(namespace, name))
         if not inspect.isfunction(value) or value.__globals__ is not namespace or is_stub(value):
             continue
         with contextlib.suppress(OSError):  # no source is known, as after exec()
-            text = inspect.getsource(value)
-            if method and not any(text.strip() in s.text for s in saved.choice.copies[0].sources):
-                yield name
-            ran = [
-                d for d in facts_of(text).definitions if d.name == name and not parse(text).broken
-            ]
-            for each in (d for d in ran if isinstance(d.node, DEFINITIONS)):
-                if (name, each.code) not in on_disk:
+            ran = facts_of(textwrap.dedent(inspect.getsource(value))).definitions[:1]
+            for each in (each for each in ran if each.name == name.rpartition(".")[2]):
+                if isinstance(each.node, DEFINITIONS) and (each.name, each.code) not in on_disk:
                     yield name
                 used = (part.id for part in ast.walk(each.node) if isinstance(part, ast.Name))
                 names += [other for other in dict.fromkeys(used) if other not in names]
+
+
+def _find(namespace: Namespace, name: str) -> Any:
+    owner, _, method = name.partition(".")
+    return (
+        getattr(namespace.get(owner), "__dict__", {}).get(method) if method else namespace.get(name)
+    )
 
 
 def _write(archive: Path, tested: Tested) -> None:
@@ -139,31 +137,6 @@ def _write(archive: Path, tested: Tested) -> None:
         for path in tested.files:
             content = tested.work.files[path]
             saved = max(time.localtime(getattr(content, "saved", None))[:6], (1980, 1, 1, 0, 0, 0))
-            content = _without_bulk(content) if is_notebook(path) else content
+            content = without_bulk(content) if is_notebook(path) else content
             zipped.writestr(zipfile.ZipInfo(path, saved), content, zipfile.ZIP_DEFLATED)
     archive.write_bytes(buffer.getvalue())
-
-
-def _without_bulk(content: bytes) -> bytes:
-    """The notebook with its figures, and only as much other output as a person would read."""
-    notebook = json.loads(decode(content), strict=False)
-    notebook.get("metadata", {}).pop("widgets", None)
-    room_for_figures = MOST_FIGURE_BYTES
-    for cell in notebook["cells"]:
-        kept, room = [], MOST_PRINTED
-        for output in cell.get("outputs") or ():
-            data = output.get("data", {})
-            if figure := {kind: data[kind] for kind in data if kind.startswith("image/")}:
-                size = len(json.dumps(figure))
-                room_for_figures -= size * (fits := size <= room_for_figures)
-                output = output | {"data": figure}
-            else:
-                size = sum(map(len, output["text"])) if "text" in output else len(str(output))
-                room -= size * (fits := size <= room)
-            kept += [output] * fits
-        if len(kept) < len(cell.get("outputs") or ()):
-            note = "(Long output was left out of the export.)\n"
-            kept.append({"output_type": "stream", "name": "stdout", "text": note})
-        if "outputs" in cell:
-            cell["outputs"] = kept
-    return json.dumps(notebook, indent=1).encode()

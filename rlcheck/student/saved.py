@@ -57,7 +57,9 @@ def try_saved_work(
     choice = choose(work.submission.or_untouched(), manifest, run, only)
     picks = choice.picks.items()
     marks = [pick.showing.marks[name] for name, pick in picks if name in pick.showing.marks]
-    notes = [note if "\n" in note else wrap(note) for note in choice.notes]
+    notes = [
+        note if "\n" in note else wrap(note) for note in choice.notes if note not in choice.clashes
+    ]
     warnings = [f"{clash} Delete the one that you do not mean." for clash in choice.clashes]
     for program in {id(pick.reading): pick.reading.program for _, pick in picks}.values():
         names = [name for name, pick in picks if pick.reading.program is program]

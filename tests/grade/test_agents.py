@@ -184,3 +184,13 @@ def test_a_grade_is_held_if_methods_share_attributes_of_the_students_own(grader)
     }
     text = grader.edition.solution.with_bodies(bodies).text()
     assert "Agent.play could not be judged" in grader.grade({"agent.py": text.encode()}).held
+
+
+def test_a_syntax_error_costs_only_its_method(grader):
+    assert losses(grader, {"Memory.add": "self.total += (reward"}) == {"Memory.add": 2}
+
+
+def test_a_class_as_released_is_no_work_and_replaces_none(grader):
+    stub, right = grader.edition.solution.stub().text(), grader.edition.solution.text()
+    result = grader.grade({"agent.py": stub.encode(), "mine.py": f"{right}\n{stub}".encode()})
+    assert (result.score, result.graded_file, result.notes) == (13, "mine.py", [])
