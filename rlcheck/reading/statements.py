@@ -17,14 +17,8 @@ from rlcheck.reading.syntax import CACHED, parse
 IMPORTS = (ast.Import, ast.ImportFrom)
 # What code can touch without naming it. These are read and changed as if they were variables.
 ANY_NAME, FILES, FIGURES = "<any name>", "<files>", "<matplotlib>"
-_UNNAMED = {
-    FIGURES: re.compile(r"\b(?:plots|experiments)\.\w"),
-    ANY_NAME: re.compile(
-        r"\b(?:globals|exec|eval)\(|\b(?:vars|locals|dir)\(\)|\.modules\b|builtins|import __main__"
-        rf"|{RUN}\([^()]*True\)"
-    ),
-    FILES: re.compile(r"\bopen\(|\.(?:save[zt]?|load|dump|(?:read|write)_|genfromtxt)(?!fig)\w*\("),
-}
+_REACH_ANY_NAME = {"globals", "exec", "eval", "builtins", "__builtins__", "__main__"}
+_FILE_METHOD = re.compile(r"\.(?:open|save[zt]?|load|dump|read_|write_|genfromtxt)(?!fig)\w*\(")
 _CHANGES_A_SETTING = re.compile(r"set(?!_[xy]|_title).+|register.*|install.*|.+filter.*")
 _CHANGES_NOTHING_GRADED = re.compile(r"seed|shuffle|save.*|assert.*|sleep|exit|write|flush|at")
 
@@ -154,9 +148,19 @@ def _statement(label: str, node: ast.stmt, lines: list[str]) -> Statement:
         statement.reads_now -= _names(node.target) - _names(node.iter)
     if ":=" in text and not isinstance(node, DEFINITIONS):  # symtable misses it in a comprehension
         statement.binds.update(n.target.id for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
-    unnamed = {name for name, pattern in _UNNAMED.items() if pattern.search(text)}
-    statement.reads_later |= unnamed
+    statement.reads_later |= set(_unnamed(statement.reads_now | statement.reads_later, text))
     return statement
+
+
+def _unnamed(reads: set[str], text: str) -> Iterator[str]:
+    signs = ("vars()", "locals()", "dir()", "sys.modules")
+    shares_names = RUN in reads and ", True)" in text
+    if reads & _REACH_ANY_NAME or shares_names or any(sign in text for sign in signs):
+        yield ANY_NAME
+    if "open" in reads or _FILE_METHOD.search(text):
+        yield FILES
+    if reads & {"plots", "experiments"} or ".plots." in text or ".experiments." in text:
+        yield FIGURES
 
 
 def _gather_names(scope: symtable.SymbolTable, statement: Statement, top: bool, now: bool) -> None:

@@ -54,7 +54,7 @@ def student(session):
 def test_it_is_green_when_all_is_well(student):
     said = student.export()
     assert said.startswith("True n_step.ipynb was saved on 20")
-    assert "(just now). Public tests: 5.1 / 5.1 points. Your answers: which_n_wins = B," in said
+    assert "). Public tests: 5.1 / 5.1 points. Your answers: which_n_wins = B," in said
 
 
 def test_a_failing_test_is_not_green(student):

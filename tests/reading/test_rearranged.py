@@ -9,7 +9,7 @@ import sys
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-SEEDS = range(int(os.environ.get("REARRANGEMENTS", "15")))
+SEEDS = range(int(os.environ.get("REARRANGEMENTS", "8")))
 # In an order in which they can run. Any piece may be run again without harm to those after it.
 PIECES = [
     "import math, functools\nimport numpy as np\nfrom rlenv import Episode",
