@@ -7,19 +7,22 @@ figure, and its docstring says what to look for.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rlenv import Episode, Table
+from rlenv.forking import forked_map
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SEED = 0
+_COPIED = (np.ndarray, list, Episode)
 
 T = TypeVar("T")
 Experiment = Callable[["Lab"], "Figure"]
@@ -45,7 +48,8 @@ class Code:
             raise NotWritten(f"Your code has no function called {name}.")
 
         def call(*arguments: Any, **named: Any) -> Any:
-            result = function(*map(_copy, arguments), **{k: _copy(v) for k, v in named.items()})
+            copies = [_copy(each) if isinstance(each, _COPIED) else each for each in arguments]
+            result = function(*copies, **(named and {k: _copy(v) for k, v in named.items()}))
             if result is None:
                 raise NotDrawn(f"{name} returned None. Does it end with a return statement?")
             return result
@@ -80,6 +84,20 @@ class Lab:
         for done, item in enumerate(items):
             self.progress(done / len(items))
             yield item
+
+    def repeat(self, run: Callable[[Lab], T], count: int) -> list[T]:
+        """The results of `count` independent runs, each given a lab with a generator of its own.
+
+        At the book's size they use every core, so a run must return all that it finds.
+        """
+        seeds = self.rng.integers(2**63, size=count).tolist()
+
+        def seeded(seed: int) -> T:
+            return run(replace(self, rng=np.random.default_rng(seed)))
+
+        # The first is made here, where an error can be traced to the student's line.
+        results = chain([seeded(seeds[0])], (forked_map if self.full else map)(seeded, seeds[1:]))
+        return [result for _, result in zip(self.track(seeds), results, strict=False)]
 
 
 def history(

@@ -4,6 +4,7 @@ import random
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 import rlenv
 from rlenv import Episode, Run, Table, TabularEnv, plots
 from rlenv.experiments import SEED, Lab, main
-from rlenv.exploring import explore
+from rlenv.exploring import choosers, explore
 
 LEFT, RIGHT = 0, 1
 EPSILON = 0.1  # on the cliff and in the maximization-bias problem
@@ -53,12 +54,14 @@ def cliff_walking(lab: Lab) -> Figure:
     rewards = {"SARSA": np.array(lab.data["sarsa_rewards"])}
     tables = {"SARSA": np.array(lab.data["sarsa_table"])}
     start = np.zeros((env.n_states, env.n_actions))
+
+    def one_run(learn: Callable[..., Any], lab: Lab) -> tuple[Table, Table]:
+        run = explore(lab, learn, env, start, 500, epsilon=EPSILON, alpha=0.5, gamma=1.0)
+        return run.total_rewards, run.estimates
+
     for name, learn in learners.items():
-        rewards[name], tables[name] = np.zeros(500), np.zeros_like(start)
-        for _ in lab.track(range(runs)):
-            run = explore(lab, learn, env, start, 500, epsilon=EPSILON, alpha=0.5, gamma=1.0)
-            rewards[name] += run.total_rewards / runs
-            tables[name] += run.estimates / runs
+        results = lab.repeat(partial(one_run, learn), runs)
+        rewards[name], tables[name] = (np.mean(part, axis=0) for part in zip(*results, strict=True))
 
     title = "The cliff (α = 0.5, ε = 0.1, γ = 1)"
     figure, (top, bottom) = plots.panels(title, 2, columns=1, size=(9, 3.3))
@@ -84,14 +87,9 @@ def maximization_bias(lab: Lab) -> Figure:
     How high does each curve reach? How long does it take to come down?
     """
     env, runs = rlenv.maximization_bias(), lab.size(500, 10_000)
-    learners = _single_and_double(lab, env)
-    shares = {name: np.zeros(300) for name in learners}
-    values = {name: np.zeros(300) for name in learners}
-    for _ in lab.track(range(runs)):
-        for name, play in learners.items():
-            run = play(300, epsilon=EPSILON, alpha=0.1, gamma=1.0)
-            shares[name] += [100 / runs * (each.actions[0] == LEFT) for each in run.episodes]
-            values[name] += run.history[:, env.start_state, LEFT] / runs
+    means = np.mean(lab.repeat(partial(_both_on_the_bias_problem, env), runs), axis=0, dtype=float)
+    names = "Q-learning", "Double Q-learning"
+    shares, values = (dict(zip(names, each, strict=True)) for each in (100 * means[:2], means[2:]))
     title = f"Maximization bias (α = ε = 0.1, γ = 1, {runs:,} runs)"
     figure, (top, bottom) = plots.panels(title, 2, columns=1, size=(9, 3))
     plots.curves(top, shares, "Episode", "Runs that go left (%)", marks={"best at ε = 0.1": 5})
@@ -147,6 +145,23 @@ def _single_and_double(lab: Lab, env: TabularEnv) -> dict[str, Callable[..., Run
         return replace(run, history=run.history.mean(axis=1))
 
     return {"Q-learning": single, "Double Q-learning": double}
+
+
+def _both_on_the_bias_problem(env: TabularEnv, lab: Lab) -> Table:
+    """A column for each episode: whether each learner went left, and then each one's Q(A, left)."""
+    played, choose, A = rlenv.Recorder(env, lab.rng), choosers(lab)(EPSILON), env.start_state
+    coin = random.Random(int(lab.rng.integers(2**63)))
+    flip = partial(coin.choice, (True, False))
+    single, double = lab.code.q_learning, lab.code.double_q_learning
+    Q, Q1, Q2 = np.zeros((3, env.n_states, env.n_actions))
+    columns = []
+    for _ in range(300):
+        Q = np.asarray(single(played, Q, choose, 0.1, 1.0))
+        went_left = played.actions[0] == LEFT
+        Q1, Q2 = map(np.asarray, double(played, Q1, Q2, choose, flip, 0.1, 1.0))
+        mean = (Q1[A, LEFT] + Q2[A, LEFT]) / 2
+        columns.append((went_left, played.actions[0] == LEFT, Q[A, LEFT], mean))
+    return np.array(columns, np.float32).T
 
 
 def _greedy_episode(lab: Lab, env: TabularEnv, Q: Table) -> Episode:

@@ -1,7 +1,6 @@
 """Q-learning, Expected SARSA and double Q-learning (S&B 6.5 to 6.7)."""
 
 from rlenv import Chooser, Coin, Env, Table
-from rlenv.reference.bandits import epsilon_greedy_probabilities
 
 
 def q_learning_target(reward: float, next_q: Table, gamma: float) -> float:
@@ -44,7 +43,9 @@ def expected_sarsa_target(reward: float, next_q: Table, epsilon: float, gamma: f
 
     Do not change next_q: a learner passes a row of its table Q.
     """
-    expected = float(epsilon_greedy_probabilities(next_q, epsilon) @ next_q)
+    # With probability ε the action is uniform, and otherwise it is a best one.
+    values: list[float] = next_q.tolist()
+    expected = epsilon * sum(values) / len(values) + (1 - epsilon) * max(values)
     return reward + gamma * expected
 
 

@@ -11,9 +11,11 @@ from numpy.testing import assert_allclose
 import rlenv
 from rlenv.experiments import Code, Lab, NotDrawn
 from rlenv.exploring import explore
+from rlenv.reference.bandits import epsilon_greedy_probabilities
 
 ROOT = Path(__file__).parents[2]
 q_learning = importlib.import_module("rlenv.reference.q_learning")
+MODEL = vars(q_learning) | {"epsilon_greedy_probabilities": epsilon_greedy_probabilities}
 
 
 def first_best(q, epsilon):
@@ -37,7 +39,7 @@ def test_ties_are_shared_however_the_student_breaks_them():
     row = [-1, -3, -1, -2]
     chosen = choices(first_best, row, 10_000)
     assert_allclose(np.bincount(chosen) / 10_000, [0.4, 0.1, 0.4, 0.1], atol=0.03)
-    assert chosen == choices(q_learning.epsilon_greedy_probabilities, row, 10_000)
+    assert chosen == choices(epsilon_greedy_probabilities, row, 10_000)
 
 
 @pytest.mark.parametrize("wrong", [[0.2, 0.6], [1.0], [-1, 2], [np.nan, 1], 1])
@@ -59,7 +61,7 @@ def test_the_true_values_of_the_slippery_walk():
 
 def test_only_the_q_learners_are_near_the_optimal_values_early():
     experiments = runpy.run_path(str(ROOT / "assignments" / "07-q-learning" / "experiment.py"))
-    figure = experiments["four_learners"](Lab(Code(vars(q_learning)), data("07-q-learning")))
+    figure = experiments["four_learners"](Lab(Code(MODEL), data("07-q-learning")))
     shares = {
         ax.get_title(): np.mean(line.get_ydata()[250:750] > 0.8)
         for ax in figure.axes
@@ -68,3 +70,11 @@ def test_only_the_q_learners_are_near_the_optimal_values_early():
     }
     assert max(shares["Monte Carlo"], shares["SARSA"]) < 0.25
     assert min(shares["Q-learning"], shares["Double Q-learning"]) > 0.9
+
+
+def test_repeated_runs_are_the_same_on_one_core_and_on_all():
+    def draws(full):
+        return Lab(Code({}), {}, full).repeat(lambda lab: lab.rng.random(), 50)
+
+    assert draws(full=True) == draws(full=False)
+    assert len(set(draws(full=True))) == 50
