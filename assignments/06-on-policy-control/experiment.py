@@ -1,4 +1,7 @@
-"""Figures drawn from your on_policy_control.py. Run `python experiment.py`, or add `--help`."""
+"""Figures drawn from your on_policy_control.py. Run `python experiment.py`, or add `--help`.
+
+The learners act on your `epsilon_greedy_probabilities`.
+"""
 
 import sys
 from collections.abc import Callable

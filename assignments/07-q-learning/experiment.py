@@ -1,4 +1,7 @@
-"""Figures drawn from your q_learning.py. Run `python experiment.py`, or add `--help`."""
+"""Figures drawn from your q_learning.py. Run `python experiment.py`, or add `--help`.
+
+The learners act on your `epsilon_greedy_probabilities`.
+"""
 
 import random
 import sys

@@ -138,14 +138,12 @@ def assemble(assignment: Assignment) -> Solution:
 
 
 def _is_needed(dropped: str, solution: Solution) -> bool:
-    """Whether another exercise, its docstring or a figure relies on a dropped exercise."""
+    """Whether the solution calls it, or a docstring or a figure names it as code."""
     path = solution.assignment.folder / EXPERIMENT_FILE
-    experiments = read_text(path) if path.exists() else ""
-    return (
-        dropped in solution.definitions
-        or any(f"`{dropped}`" in each.docstring for each in solution.definitions.values())
-        or bool(re.search(rf"""code\.{dropped}\b|["']{dropped}["']""", experiments))
-    )
+    texts = [read_text(path)] if path.exists() else []
+    texts += [each.docstring for each in solution.definitions.values()]
+    as_code = re.compile(rf"""code\.{dropped}\b|["'`]{dropped}["'`]""")
+    return dropped in solution.definitions or any(map(as_code.search, texts))
 
 
 def _look_up(assignment: Assignment, name: str) -> Definition:
