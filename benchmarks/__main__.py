@@ -15,13 +15,14 @@ import psutil
 
 from autograder.course.seed import VARIABLE
 from autograder.sandbox.kinds import choose
-from benchmarks import classes, commands, learners, mdps, submissions, sweeps
+from benchmarks import classes, commands, learners, mdps, reruns, submissions, sweeps
 from benchmarks.bench import Bench
 from benchmarks.timing import require
 
 ROWS = {
     "class": [classes.beside_peers],
     "classes": [classes.every_assignment],
+    "rerun": [reruns.one_resubmission],
     "grade": [submissions.grade],
     "student": [submissions.student],
     "sweeps": [sweeps.sweeps],

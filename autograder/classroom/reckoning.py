@@ -222,7 +222,8 @@ class _Reckoning:
         if found.override is not None:
             tests = show_points(total(found.by_tests.values()))
             yield Kind.OVERRIDDEN, f"{show_points(found.override)}, where the tests give {tests}"
-            if found.by_hand or found.adjustment:
+            gain = found.override - total(found.by_tests.values())
+            if found.by_hand or (found.adjustment and math.isclose(found.adjustment, gain)):
                 yield Kind.COUNTED_TWICE, "Gradescope's override may already hold your marks"
         elif attempt.percent_taken is not None and not facts.policy.slip_days:
             percent = found.late.percent if found.late else 0

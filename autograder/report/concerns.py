@@ -67,7 +67,8 @@ class Kind(Enum):
     LATENESS = (
         "Lateness is in doubt", True, ("set lateness", "extend", "add gradebook"),
         "Give the time of handing in or the days late, which may be 0. Times also come from a "
-        "fresh Moodle worksheet, or from `rlcourse canvas pull`.",
+        "fresh Moodle worksheet, or from `rlcourse canvas pull`. If Canvas takes off a penalty of "
+        "its own, set charged_by_lms = true under [late] in course.toml instead.",
     )
     SLIP_DAYS = (
         "Slip days left are not known yet", True, ("accept",),
