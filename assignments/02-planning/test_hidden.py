@@ -233,7 +233,7 @@ def test_value_iteration__legal(student, draw):
 def test_value_iteration__settling(student, draw):
     """A small θ, and values that take many sweeps to settle."""
     check_small_theta(student, draw.number(0.2, 0.4))
-    envs = [toll_road(draw, 8), long_wait(draw.number(1, 3), 0.05)]
+    envs = [toll_road(draw, 8, leave_pays=1), long_wait(draw.number(1, 3), 0.05)]
     check_values(student, (sweep_case(env, 0.98) for env in envs))
 
 

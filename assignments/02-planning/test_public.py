@@ -209,7 +209,7 @@ def test_policy_evaluation__fewer_actions(student, draw):
     """States with fewer actions than others."""
     env = example()
     check_values(student, [sweep_case(env, 0.5, EXAMPLE, [8, 32, 0], pi=uniform_policy(env))])
-    check_values(student, [evaluation_case(draw, random_model(draw, [0, 3, 2, 1], 3))])
+    check_values(student, [evaluation_case(draw, random_model(draw, [0, 2, 3, 1], 3))])
 
 
 def test_policy_evaluation__losses(student, draw):
@@ -355,7 +355,7 @@ def test_value_iteration__settling(student, draw):
     """A small θ, and values that take many sweeps to settle."""
     check_small_theta(student, 0.3)
     slow = sweep_case(long_wait(0.002, 0.006), 0.999, SLOW)
-    check_values(student, [sweep_case(toll_road(draw, 4), 0.98), slow])
+    check_values(student, [sweep_case(toll_road(draw, 4, leave_pays=1), 0.98), slow])
 
 
 def test_value_iteration__extreme_gamma(student, draw):

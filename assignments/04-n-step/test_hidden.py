@@ -116,6 +116,7 @@ def test_rms_error__chains(student, draw):
 
 def test_rms_error__any_terminal_states(student, draw):
     """Terminal states elsewhere, or none."""
+    student.check([error_case(draw, [False, True, False])])
     for terminals in (0, 1, 3):
         inner = [True] * terminals + [False] * draw.randint(1, 6)
         student.check([error_case(draw, [False, *draw.sample(inner, len(inner)), False])])

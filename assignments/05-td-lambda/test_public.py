@@ -232,7 +232,7 @@ def test_eligibility_update__accumulating(student, draw):
 @weight(2)
 def test_eligibility_update__replacing(student, draw):
     """A second visit, with replacing traces."""
-    student.check(trace_case(draw, 5, True, before) for before in (0.4, 1, 2.5))
+    student.check(trace_case(draw, 4, True, before) for before in (0.4, 1, 2.5))
 
 
 def test_eligibility_update__extreme_lambda(student, draw):

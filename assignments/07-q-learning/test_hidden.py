@@ -223,7 +223,7 @@ def test_double_q_target__ties(student, draw):
 
 def test_double_q_target__extreme_gamma(student, draw):
     """γ = 0 and γ = 1."""
-    student.check(two_opinions(draw, draw.numbers(6, 1, 9), gamma=gamma) for gamma in (0.0, 1.0))
+    student.check(two_opinions(draw, q, gamma=gamma) for q in rows(draw) for gamma in (0.0, 1.0))
 
 
 @weight(5)

@@ -52,7 +52,7 @@ def test_importance_ratio__cut_off(student, draw):
 def test_importance_ratio__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
     student.check(ratio_case(never_taken(draw, 5, 0, 1, k), 1, 3) for k in (2, 3, 4))
-    student.check([ratio_case(on_policy(recorded(draw, 6, 0, 1)), 1, 4)])
+    student.check([ratio_case(on_policy(recorded(draw, 3, 0, 1)), 1, 2)])
 
 
 @weight(4)
@@ -130,7 +130,7 @@ def test_n_step_off_policy_sarsa_error__extreme_gamma(student, draw):
 def test_n_step_off_policy_sarsa_error__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
     student.check(case(ERROR, never_taken(draw, 6, 1, 3, k)) for k in (1, 2, 3, 4, 5))
-    student.check([case(ERROR, on_policy(recorded(draw, 6, 1, 3)))])
+    student.check([case(ERROR, on_policy(recorded(draw, 4, 0, 3)))])
 
 
 @weight(4)
@@ -210,7 +210,7 @@ def test_n_step_expected_sarsa_error__extreme_gamma(student, draw):
 def test_n_step_expected_sarsa_error__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
     student.check(case(ERROR, never_taken(draw, 6, 1, 3, k)) for k in (1, 2, 3, 4, 5))
-    student.check([case(ERROR, on_policy(recorded(draw, 6, 1, 3)))])
+    student.check([case(ERROR, on_policy(recorded(draw, 4, 0, 3)))])
 
 
 @weight(5)
@@ -290,7 +290,7 @@ def test_n_step_off_policy_sarsa__extreme_gamma(student, draw):
 
 def test_n_step_off_policy_sarsa__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
-    check_plays(student, LEARNER, extreme_policies(draw, 8, 3))
+    check_plays(student, LEARNER, extreme_policies(draw, 3, 1) + extreme_policies(draw, 8, 3))
 
 
 @weight(5)
@@ -332,7 +332,7 @@ def test_n_step_expected_sarsa__extreme_gamma(student, draw):
 
 def test_n_step_expected_sarsa__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
-    check_plays(student, LEARNER, extreme_policies(draw, 8, 3))
+    check_plays(student, LEARNER, extreme_policies(draw, 3, 1) + extreme_policies(draw, 8, 3))
 
 
 def test_control_variate_samples__pairs(student, draw):
@@ -376,7 +376,7 @@ def test_pdis_return__extreme_gamma(student, draw):
 def test_pdis_return__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
     student.check(case(PDIS, never_taken(draw, 6, 1, 3, k)) for k in (1, 2, 3, 4, 5))
-    student.check([case(PDIS, on_policy(recorded(draw, 6, 1, 3)))])
+    student.check([case(PDIS, on_policy(recorded(draw, 4, 0, 3)))])
 
 
 @weight(4)
@@ -415,7 +415,7 @@ def test_pdis_cv_return__extreme_gamma(student, draw):
 def test_pdis_cv_return__extreme_policies(student, draw):
     """An action that π never takes, and π = b."""
     student.check(case(PDIS, never_taken(draw, 6, 1, 3, k)) for k in (1, 2, 3, 4, 5))
-    student.check([case(PDIS, on_policy(recorded(draw, 6, 1, 3)))])
+    student.check([case(PDIS, on_policy(recorded(draw, 4, 0, 3)))])
 
 
 def test_variance_as_n_grows__answer(student):
