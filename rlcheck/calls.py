@@ -1,7 +1,7 @@
 """What the tests ask of a student's code, and what comes back."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
@@ -15,11 +15,13 @@ class Call:
     function: str
     arguments: dict[str, Any]  # in the order of the function's parameters
     draws: int = 0  # if positive, call this many times and reply with the list of values
+    # If given, the reply's value is `through(perform, arguments)`. Diagnosis records calls so.
+    through: Callable[..., Any] | None = None
 
     @cached_property
     def packed(self) -> bytes:
         """The call as `execute` takes it. Pickles only ever travel towards the student's code."""
-        return pickle.dumps((self.function, self.arguments, self.draws))
+        return pickle.dumps((self.function, self.arguments, self.draws, self.through))
 
 
 @dataclass

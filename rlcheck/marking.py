@@ -20,9 +20,14 @@ def public_marks(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> lis
     return [with_feedback(public_mark(each), [each], plan, runner) for each in verdicts]
 
 
-def with_feedback(mark: Mark, verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Mark:
+def with_feedback(
+    mark: Mark, verdicts: Sequence[Verdict], plan: Plan, runner: Runner, public: Mark | None = None
+) -> Mark:
+    """A hidden mark keeps the diagnosis of its `public` one, if that has any."""
     if mark.status != "failed":
         return mark
-    from rlcheck.diagnosis.feedback import explain  # a passing program does not pay for the import
+    from rlcheck.diagnosis.feedback import explain, repeat  # a passing program imports neither
 
+    if public and public.diagnosis:
+        return repeat(public, mark, verdicts[-1])
     return explain(verdicts, plan, runner).added_to(mark)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from autograder.audit.diagnosis_audit import audit_diagnoses
 from autograder.audit.findings import Findings
 from autograder.audit.impostors import borrowing_bodies, constant_bodies, lookup_body
 from autograder.audit.mutation_audit import MutationAudit
@@ -54,6 +55,7 @@ class Auditor:
         for exercise in self._trials.coding:
             self._audit_impostors(exercise, one_in)
         mutated = MutationAudit(self._trials, one_in)
+        audit_diagnoses(self._trials, mutated.failing_in_public(), findings)
         style_faults: dict[str, list[str]] = {name: [] for name in edition.styles}
         for seed in [None, *other_seeds]:
             if seed:

@@ -4,7 +4,7 @@ import msgspec
 
 from autograder.audit.findings import Findings
 from autograder.audit.mutations import Mutation, mutations
-from autograder.audit.trials import Trials, losers
+from autograder.audit.trials import Trials, failed, losers
 from autograder.course.settings import convert, read_toml
 from autograder.course.solution import Solution
 from rlcheck.judging.credit import mark_of
@@ -28,6 +28,13 @@ class MutationAudit:
         ]
         self.marks = {m: trials.grade(self._mutated(m), m.function) for m in self._all[::one_in]}
         self._hidden = {each: {self._hidden_passes(each, self.marks[each])} for each in self.marks}
+
+    def failing_in_public(self) -> list[Mutation]:
+        return [
+            mutation
+            for mutation, marks in self.marks.items()
+            if any(m.exercise == mutation.function and not m.hidden for m in failed(marks))
+        ]
 
     def try_another_seed(self) -> None:
         for mutation, results in self._hidden.items():

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 import msgspec
 
 from autograder.course.solution import Solution
 from autograder.grade.grader import Grader
+from rlcheck.calls import Runner
 from rlcheck.judging.marks import Mark
+from rlcheck.judging.plan import Plan
 from rlcheck.judging.verdicts import Examiner, Verdict
 from rlcheck.reading.program import Program, Source
 
@@ -32,9 +35,12 @@ class Trials:
 
     def examine(self, program: Solution, name: str, parts: Iterable[bool]) -> list[Verdict]:
         """One exercise's public or hidden tests, with no feedback, which is quicker."""
-        with self.grader.running(self._as_file(program), self._brief) as (plan, runner):
+        with self.running(program) as (plan, runner):
             examiner = Examiner(plan, runner)
             return [examiner.examine(plan.manifest.exercise(name), hidden) for hidden in parts]
+
+    def running(self, program: Solution) -> AbstractContextManager[tuple[Plan, Runner]]:
+        return self.grader.running(self._as_file(program), self._brief)
 
     def affected_by(self, function: str) -> list[str]:
         if "." in function:  # which methods a method calls is known only once it is loaded

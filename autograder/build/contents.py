@@ -8,7 +8,7 @@ from autograder.build.handout import student_handout, with_figure_commands
 from autograder.build.handout_page import PAGE_FILE, handout_page
 from autograder.build.notebook import notebook
 from autograder.build.otter_tests import otter_tests
-from autograder.build.stored_key import record_key
+from autograder.build.stored_key import public_key_files
 from autograder.build.templating import render_folder
 from autograder.course.assignment import EXPERIMENT_FILE, HANDOUT_FILE
 from autograder.course.course import Course
@@ -17,7 +17,7 @@ from autograder.course.kit import files_under, grader_kit, student_kit
 from autograder.course.solution import experiment_data
 from autograder.sandbox.permitted import installed
 from rlcheck.judging.plan import PUBLIC_FILE, Plan
-from rlcheck.student.release import CONTENTS_FILE, KEY_FILE, MANIFEST_FILE, Contents, checksum
+from rlcheck.student.release import CONTENTS_FILE, MANIFEST_FILE, Contents, checksum
 from rlcheck.watch import SCENES_FILE
 from rlcheck.watch.figures import DATA_FILE
 
@@ -33,11 +33,11 @@ def student_files(edition: Edition, course: Course, plan: Plan) -> Files:
         PAGE_FILE: handout_page(edition, with_figure_commands(handout)),
         f"{assignment.module}.py": stub.text(manifest.version),
         MANIFEST_FILE: json.dumps(asdict(manifest), indent=1),
-        KEY_FILE: json.dumps(record_key(edition), separators=(",", ":")),
         DATA_FILE: json.dumps(experiment_data(assignment)),
     }
     files = (
         student_kit()
+        | public_key_files(edition)
         | render_folder("student", assignment=assignment)
         | files_under(assignment.folder, PUBLIC_FILE, EXPERIMENT_FILE, SCENES_FILE, *PICTURES)
         | edition.solution.supplies

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from autograder.build.contents import Files, inside
 from autograder.build.otter_tests import otter_tests
-from autograder.build.stored_key import record
+from autograder.build.stored_key import key_files
 from autograder.course.edition import Edition
 from autograder.course.kit import files_under
 from autograder.errors import InputError
 from rlcheck.errors import StaffFault
 from rlcheck.judging.plan import HIDDEN_FILE, PUBLIC_FILE
 from rlcheck.student.otter_tests import SEED_FILE, STAFF_FOLDER
-from rlcheck.student.release import KEY_FILE, MANIFEST_FILE
+from rlcheck.student.release import MANIFEST_FILE
 
 
 def otter_files(edition: Edition, student: Files, seed: str) -> Files:
@@ -25,10 +25,9 @@ def otter_files(edition: Edition, student: Files, seed: str) -> Files:
             f"{HIDDEN_FILE} of {edition.assignment.name} uses rlenv.reference, which an Otter "
             "autograder does not hold. Use the `reference` fixture."
         )
-    key, plan = record(edition, list(tests), seed)
+    key, plan = key_files(edition, list(tests), seed)
     staff = {
         MANIFEST_FILE: json.dumps(asdict(edition.manifest)).encode(),
-        KEY_FILE: json.dumps(key, separators=(",", ":")).encode(),
         SEED_FILE: seed.encode(),
     }
     # Otter copies files/ beside the submission, where a second script would confuse it.
@@ -36,7 +35,7 @@ def otter_files(edition: Edition, student: Files, seed: str) -> Files:
     return (
         _otters_own(student["requirements.txt"])
         | otter_tests(plan, with_hidden=True)
-        | inside(STAFF_FOLDER, tests | staff)
+        | inside(STAFF_FOLDER, tests | staff | key)
         | inside("files", kit | edition.solution.supplies)
     )
 

@@ -1,7 +1,8 @@
-"""Records the outputs with which a machine that has no solution can judge and name mistakes."""
+"""Records the numbers with which a machine that has no solution can judge and diagnose."""
 
+import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import FrameType
 from typing import Any
@@ -9,58 +10,65 @@ from typing import Any
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call, Reply
-from rlcheck.diagnosis.known import suspects
+from rlcheck.diagnosis.known import sketches, suspects
 from rlcheck.diagnosis.prefixes import prefixes
+from rlcheck.diagnosis.specimens import specimens
 from rlcheck.errors import StaffFault
-from rlcheck.judging.key import SECONDS, SOLUTION, VARIANTS, digest, label, store
-from rlcheck.judging.plan import PUBLIC_FILE, Plan
+from rlcheck.judging.key import SECONDS, SOLUTION, digest, store
+from rlcheck.judging.plan import PUBLIC_FILE, Plan, Test
 from rlcheck.judging.planning import make_plan
 from rlcheck.running.execute import Console, execute
 from rlcheck.running.timer import Timer
+from rlcheck.student.release import DIAGNOSIS_FILE, KEY_FILE
 
 SECONDS_A_LINE = 2e-6  # of Python with some NumPy in it, on a slow laptop
 
 
-def record_key(edition: Edition) -> dict[str, Any]:
+def public_key_files(edition: Edition) -> dict[str, bytes]:
     """Only the public file is loaded, and the seed is not at hand, so no hidden case can enter."""
-    key, _ = record(edition, [PUBLIC_FILE], seed="")
+    files, _ = key_files(edition, [PUBLIC_FILE], seed="")
     for exercise in edition.manifest.exercises:
-        if exercise.kind != "code" and digest(Call(exercise.name, {})) in key:
+        if exercise.kind != "code" and digest(Call(exercise.name, {})).encode() in files[KEY_FILE]:
             raise StaffFault(
                 f"{PUBLIC_FILE} would give away the answer to {exercise.name}. "
                 "Use student.check_form there."
             )
-    return key
+    return files
 
 
-def record(edition: Edition, files: list[str], seed: str) -> tuple[dict[str, Any], Plan]:
-    """All that judging and diagnosis could ask a key for, and the plan of those tests."""
+def key_files(edition: Edition, tests: list[str], seed: str) -> tuple[dict[str, bytes], Plan]:
+    """What judging asks of a key, apart from what only a failure needs; and the tests' plan."""
     key, manifest = _Recorder(edition), edition.manifest
-    plan = make_plan(manifest, key, [edition.assignment.folder / name for name in files], seed)
+    plan = make_plan(manifest, key, [edition.assignment.folder / name for name in tests], seed)
     solution = key.runner()
-    stored, endless = set[str](), set[str]()
-    for test in plan.tests:
-        every = test.run_live(solution.run)[0] if test.run_live else test.checks
-        checks = [check for check in every if check.asks_model]
-        for check in checks:
-            prefixes(check, key)
-        calls = [check.call for check in checks]
-        entries = [key.stored[digest(call)] for call in calls]
-        for group in suspects(test.exercise, manifest.mistakes):
-            for variant in (frozenset([mistake.name]) for mistake in group):
-                replies = key.variant_replies(calls, variant)
-                (endless if replies is None else stored).add(label(variant))
-                for entry, reply in zip(entries, replies or (), strict=False):
-                    if store(reply) != entry[SOLUTION]:
-                        entry[label(variant)] = store(reply)
-    return {VARIANTS: dict.fromkeys(sorted(stored - endless), 1), **key.stored}, plan
+    listed = [
+        test.run_live(solution.run)[0] if test.run_live else test.checks for test in plan.tests
+    ]
+    for_judging, key.stored = key.stored, {}
+    for test, checks in zip(plan.tests, listed, strict=True):
+        if test.exercise.kind == "code":
+            for check in checks:
+                prefixes(check, key)
+            _rehearse_diagnosis(test, plan)
+    for_diagnosis = {name: key.stored[name] for name in key.stored if name not in for_judging}
+    parts = {KEY_FILE: for_judging, DIAGNOSIS_FILE: for_diagnosis}
+    return {name: json.dumps(parts[name], separators=(",", ":")).encode() for name in parts}, plan
+
+
+def _rehearse_diagnosis(test: Test, plan: Plan) -> None:
+    for specimen in specimens(test, plan.key):
+        _ = specimen.model
+        prefixes(specimen.check, plan.key)
+    for group in suspects(test.exercise, plan.manifest.mistakes):
+        for mistake in group:
+            sketches(test, mistake, plan.key)
 
 
 class _Recorder(LiveKey):
     def __init__(self, edition: Edition) -> None:
         super().__init__(edition)
         self._model = edition.solution.load()
-        self.stored: dict[str, dict[str, Any]] = {}
+        self.stored: dict[str, Any] = {}
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         replies = super().replies(calls)
@@ -68,6 +76,10 @@ class _Recorder(LiveKey):
             if digest(call) not in self.stored:
                 self.stored[digest(call)] = {SOLUTION: store(reply), SECONDS: self._seconds(call)}
         return replies
+
+    def remembered(self, label: str, work_out: Callable[[], Any]) -> Any:
+        self.stored[label] = super().remembered(label, work_out)
+        return self.stored[label]
 
     def _seconds(self, call: Call) -> float:
         """Reckoned from the lines that the model runs. A clock would make no two builds alike."""

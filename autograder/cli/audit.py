@@ -47,6 +47,9 @@ def command(names: tuple[str, ...], seeds: int, one_in: int, course: Course) -> 
 
 def _lines(findings: Findings) -> Iterator[str]:
     yield from (f"{count:5} {claim}" for claim, count in findings.counts.items())
+    if findings.failing:
+        told, failing = findings.diagnosed, findings.failing
+        yield f"{told:5} of {failing} failing mutations are diagnosed ({told / failing:.0%})"
     if findings.harmless:
         yield f"{len(findings.harmless):5} mutations cannot change behaviour:"
         yield from (textwrap.indent(each, " " * 8) for each in findings.harmless)

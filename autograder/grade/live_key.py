@@ -1,6 +1,7 @@
 """The grader's key: it runs the model solution, and remembers each reply."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from autograder.course.edition import Edition
 from rlcheck.calls import Call, Outline, Reply
@@ -21,6 +22,7 @@ class LiveKey:
         self._edition = edition
         self._loaded: dict[Variant, tuple[LocalRunner, dict[bytes, Reply]]] = {}
         self._unusable: set[Variant] = set()
+        self._remembered: dict[str, Any] = {}
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         replies = self._replies(calls, frozenset())
@@ -37,6 +39,11 @@ class LiveKey:
         if replies is None and variant:
             self._unusable.add(variant)
         return replies
+
+    def remembered(self, label: str, work_out: Callable[[], Any]) -> Any:
+        if label not in self._remembered:
+            self._remembered[label] = work_out()
+        return self._remembered[label]
 
     def _replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
         if variant not in self._loaded:

@@ -37,7 +37,7 @@ def mark_program(
     for public, mark in zip(verdicts, shown, strict=True):
         own, failed_helpers = hidden.get(mark.exercise), helpers[mark.exercise]
         if own and (public.absence or not failed_helpers or (public.passed and own.passed)):
-            marks += [mark, with_feedback(mark_of(own), [public, own], plan, runner)]
+            marks += [mark, with_feedback(mark_of(own), [public, own], plan, runner, mark)]
         else:
             marks += [mark, judge_again(public, mark, failed_helpers, plan, solution, runner)]
     return marks, written

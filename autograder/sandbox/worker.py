@@ -12,6 +12,7 @@ from typing import IO, Any, NoReturn
 
 import numpy.random.bit_generator
 
+import rlcheck.diagnosis.recording  # noqa: F401
 import rlenv  # noqa: F401 (loaded once, for every submission)
 from autograder.sandbox import wire
 from autograder.sandbox.loans import lend

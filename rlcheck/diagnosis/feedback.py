@@ -1,24 +1,32 @@
-"""Tells a student about one failure."""
+"""Tells a student about one failure: its cause first, and then a case that shows it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rlcheck.calls import Runner
-from rlcheck.diagnosis.known import known_mistake, suspects
+from rlcheck.diagnosis.causes import causes
+from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
+from rlcheck.diagnosis.known import known_mistakes
+from rlcheck.diagnosis.notation import listed
 from rlcheck.diagnosis.prefixes import prefixes
+from rlcheck.diagnosis.specimens import size
 from rlcheck.judging.checks import Check
 from rlcheck.judging.display import clean, indent, show_arguments, wrap
 from rlcheck.judging.marks import Diagnosis, Mark
 from rlcheck.judging.plan import Plan
-from rlcheck.judging.verdicts import Answer, Verdict, seconds_for
+from rlcheck.judging.verdicts import Answer, Verdict
 from rlcheck.manifest import KnownMistake
+
+# A longer diagnosis would not be read, and could carry data out of a student's process.
+LONGEST = 1800
 
 
 @dataclass
 class Explanation:
     text: str  # it may quote what the student's code returned, raised or printed
     diagnosis: Diagnosis | None = None
-    mistake: KnownMistake | None = None
+    mistakes: Sequence[KnownMistake] = ()
+    findings: Sequence[Finding] = ()
     # For `watch` and `debug`: the failing case, and the part of it that the text shows.
     case: Check | None = None
     shown: Check | None = None
@@ -28,8 +36,8 @@ class Explanation:
             mark,
             feedback=clean(f"{mark.feedback}\n\n{self.text}".strip()),
             diagnosis=self.diagnosis,
-            mistake=self.mistake.name if self.mistake else None,
-            misunderstanding=self.mistake.does if self.mistake else None,
+            mistake=self.mistakes[0].name if self.mistakes else None,
+            misunderstanding=self.mistakes[0].does if self.mistakes else None,
         )
 
 
@@ -45,53 +53,93 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
             )
         )
     runner.begin(f"diagnosis of {exercise.name}", fresh=exercise.kind == "code")
-    wrong = [(a.test.title, each) for a in verdict.attempts for each in a.answers if not each.right]
-    mistake = diagnosis = case = part = None
-    if wrong:
-        shown, case, part = _show_smallest(wrong, plan, runner)
-        answers = [answer for each in verdicts for answer in each.answers]
-        mistake = known_mistake(answers, plan.key, suspects(exercise, plan.manifest.mistakes))
-    else:
-        failures = (f"{a.test.title}:\n\n{a.failure}" for a in verdict.attempts if a.failure)
-        shown = next(failures, "")
-    if mistake:
-        named = wrap(f"Your numbers match a solution that {mistake.does}.")
-        diagnosis = Diagnosis("known", f"{named}\n{wrap(mistake.hint)}")
-    elif verdict.changed:
-        changed = " and ".join(verdict.changed)
-        text = f"{exercise.name} changes {changed}, which belongs to its caller."
-        diagnosis = Diagnosis("observed", wrap(text))
-    advice = diagnosis.text if diagnosis else ""
+    evidence = Evidence(verdicts, plan, runner)
+    mistakes, findings = [], []
+    if evidence.failures and exercise.kind == "code":
+        mistakes = known_mistakes(evidence)
+        findings = [] if mistakes else [f for f in causes(evidence) if len(_text(f)) < LONGEST / 2]
+    diagnosis = _diagnosis(verdict, mistakes, findings)
+
+    whole = part = None
+    case = next((f"{a.test.title}:\n\n{a.failure}" for a in verdict.attempts if a.failure), "")
+    if evidence.failures:
+        failure = findings[0].failure if findings else _plainest(evidence)
+        answer = Answer(failure.check, failure.reply, False)
+        answer, note = (answer, "") if findings else _cut_short(answer, evidence)
+        whole, part, case = failure.check, answer.check, _show(failure.specimen.title, answer, note)
     # The general hint is about the numbers, and would lead away from an error.
-    if not advice and not any(answer.reply.error for _, answer in wrong):
-        advice = wrap(exercise.hint)
+    crashed = any(each.reply.error for each in evidence.failures)
+    hint = "" if diagnosis or crashed else wrap(exercise.hint)
     place = runner.outline().places.get(exercise.name)
-    ending = "\n".join(filter(None, [advice, place and f"See {place}"]))
-    return Explanation(f"{shown}\n\n{ending}".strip(), diagnosis, mistake, case, part)
+    ending = "\n".join(filter(None, [hint, place and f"See {place}"]))
+    text = "\n\n".join(filter(None, [diagnosis.text if diagnosis else "", case, ending]))
+    return Explanation(text, diagnosis, mistakes, findings, whole, part)
 
 
-def _show_smallest(
-    failures: Sequence[tuple[str, Answer]], plan: Plan, runner: Runner
-) -> tuple[str, Check, Check]:
-    """Show one of the wrong answers, each of which comes with its test's title."""
-    title, (check, reply, _) = min(failures, key=lambda failure: _size(failure[1]))
-    heading = f"{title}: {check.case.title}" if check.case.title else f"{title}:"
-    whole = check
-    shorter = [] if reply.stopped or check.case.title else prefixes(check, plan.key)
-    seconds = [seconds_for(each, plan.manifest.cpu_seconds, hurried=True) for each in shorter]
-    replies = runner.run([each.call for each in shorter], seconds) if shorter else []
-    for steps, (prefix, early) in enumerate(zip(shorter, replies, strict=False), start=1):
-        if not early.stopped and not prefix.accepts(early):
-            heading += f" it first goes wrong at step {steps}, so the case is cut off there."
-            check, reply = prefix, early
-            break
+def repeat(public: Mark, hidden: Mark, verdict: Verdict) -> Mark:
+    """The hidden tests of an exercise whose cause is known need only a case."""
+    wrong = [(a.test.title, each) for a in verdict.attempts for each in a.answers if not each.right]
+    parts = [hidden.feedback, "Start with the cause that is given under the public tests."]
+    if wrong:
+        parts.append(_show(*min(wrong, key=lambda each: size(each[1].check))))
+    return replace(
+        hidden,
+        feedback=clean("\n\n".join(filter(None, parts))),
+        diagnosis=public.diagnosis,
+        mistake=public.mistake,
+        misunderstanding=public.misunderstanding,
+    )
+
+
+def _diagnosis(
+    verdict: Verdict, mistakes: list[KnownMistake], findings: list[Finding]
+) -> Diagnosis | None:
+    parts = [
+        f"{wrap(f'Your numbers {also}match a solution that {each.does}.')}\n{wrap(each.hint)}"
+        for each, also in zip(mistakes, ("", "also "), strict=False)
+    ]
+    parts += [_text(each, again=bool(at)) for at, each in enumerate(findings)]
+    if verdict.changed:
+        changes = wrap(
+            f"Yours changes {listed(verdict.changed)}, and its caller is left with the change. "
+            "Sorting, += and assigning to an entry all change the original, also through a row, a "
+            "slice or np.asarray."
+        )
+        parts.insert(len(mistakes), changes)
+    if not parts:
+        return None
+    kind = findings[0].kind if findings and not verdict.changed else "observed"
+    return Diagnosis("known" if mistakes else kind, "\n\n".join(parts))
+
+
+def _text(finding: Finding, again: bool = False) -> str:
+    headline = finding.headline
+    if again:
+        headline = f"Also, {headline[0].lower()}{headline[1:]}"
+    if not finding.picture:
+        return wrap(" ".join(f"{headline} {finding.detail} {finding.remarks}".split()))
+    parts = [wrap(f"{headline} {finding.detail}"), finding.picture, wrap(finding.remarks.strip())]
+    return "\n\n".join(filter(None, parts))
+
+
+def _show(title: str, answer: Answer, note: str = "") -> str:
+    check, reply, _ = answer
+    heading = f"{title}: {check.case.title or note}".rstrip()
     parts = [wrap(heading), show_arguments(check.call), check.explain(reply)]
     if reply.printed:
         parts.append(f"Your code printed:\n{indent(reply.printed.rstrip(), 4)}")
-    return "\n\n".join(part.rstrip() for part in parts if part), whole, check
+    return "\n\n".join(part.rstrip() for part in parts if part)
 
 
-def _size(answer: Answer) -> int:
-    if answer.reply.stopped:  # the first such case was given the most time
-        return 1
-    return 0 if answer.check.case.title else len(answer.check.call.packed)
+def _plainest(evidence: Evidence) -> Failure:
+    """A worked example if one fails, or else the smallest case."""
+    return min(evidence.failures, key=lambda each: not each.check.case.title)
+
+
+def _cut_short(answer: Answer, evidence: Evidence) -> tuple[Answer, str]:
+    if not answer.reply.stopped and not answer.check.case.title:
+        shorter = evidence.answer(prefixes(answer.check, evidence.plan.key))
+        for steps, each in enumerate(shorter, start=1):
+            if not each.right and not each.reply.stopped:
+                return each, f"it first goes wrong at step {steps}, so the case is cut off there."
+    return answer, ""

@@ -41,15 +41,6 @@ class Check(ABC):
     def show_values(self, reply: Reply) -> str:
         """What is wrong with a reply that returned."""
 
-    def same_values(self, reply: Reply, other: Reply) -> bool:
-        return False
-
-    def resembles(self, reply: Reply, other: Reply) -> bool:
-        """Whether the program that gave `other` could have given `reply`."""
-        if reply.error and other.error:
-            return reply.error.kinds[0] == other.error.kinds[0]
-        return not reply.error and not other.error and self.same_values(reply, other)
-
     def explain(self, reply: Reply) -> str:
         return show_error(reply.error) if reply.error else self.show_values(reply)
 
@@ -87,11 +78,6 @@ class ValueCheck(Check):
             not reply.error
             and reply.actions == self.expected.actions
             and self._equal(self.expected.value, self.seen_or_why_not(reply.value))
-        )
-
-    def same_values(self, reply: Reply, other: Reply) -> bool:
-        return reply.actions == other.actions and self._equal(
-            self.seen_or_why_not(other.value), self.seen_or_why_not(reply.value)
         )
 
     def explain(self, reply: Reply) -> str:
@@ -146,9 +132,9 @@ class ValueCheck(Check):
 
 @dataclass
 class Unusable:
-    """Equal only to one that is refused for the same reason, as a known mistake's value may be."""
+    """A value that a view refuses."""
 
-    value: str = field(compare=False)
+    value: str
     why: str
 
 

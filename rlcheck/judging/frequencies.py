@@ -40,8 +40,10 @@ class FrequencyCheck(Check):
     def accepts(self, reply: Reply) -> bool:
         return not reply.error and not self._implausible(self._counts(reply))
 
-    def same_values(self, reply: Reply, other: Reply) -> bool:
-        ours, theirs, draws = self._counts(reply), self._counts(other), self.call.draws
+    def same_tallies(self, first: dict[str, int], second: dict[str, int]) -> bool:
+        """Whether one program could have given both."""
+        ours, theirs = self._counts(Reply(first)), self._counts(Reply(second))
+        draws = self.call.draws
         for group in ours:
             rates = ours[group] / draws, theirs[group] / draws
             if draws * sum(_divergence(rate, sum(rates) / 2) for rate in rates) > MOST_DISTANCE:

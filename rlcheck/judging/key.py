@@ -1,7 +1,10 @@
 """Where the right replies, and those of known mistakes, come from."""
 
 import hashlib
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,7 +14,6 @@ from rlcheck.errors import StaffFault
 
 SOLUTION = ""  # its entry among a call's stored replies
 SECONDS = "seconds"  # the entry for the time that the solution takes
-VARIANTS = "variants"  # the entry that lists the variants whose replies are stored
 
 # The solution with these known mistakes made in it.
 Variant = frozenset[str]
@@ -24,36 +26,42 @@ class Key(Protocol):
     def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
         """None if they are not known."""
 
+    def remembered(self, label: str, work_out: Callable[[], Any]) -> Any:
+        """Plain data that is worked out from the solution once. None if it is not known."""
+
 
 class StoredKey:
-    """A student's key: outputs for the public cases, and no code."""
+    """A student's key: numbers for the public cases, and no code."""
 
-    def __init__(self, stored: dict[str, dict[str, Any]]) -> None:
-        self._stored = stored  # digest of a call -> SOLUTION or a variant -> reply
+    def __init__(self, for_judging: Path, for_diagnosis: Path) -> None:
+        self._stored = json.loads(for_judging.read_bytes())  # by the digest of a call
+        self._for_diagnosis = for_diagnosis
+
+    @cached_property
+    def _further(self) -> dict[str, Any]:
+        """Only a failure pays for reading it."""
+        further: dict[str, Any] = json.loads(self._for_diagnosis.read_bytes())
+        return further
 
     def replies(self, calls: Sequence[Call]) -> list[Reply]:
         return [_restore(entry[SOLUTION], entry[SECONDS]) for entry in map(self._entry, calls)]
 
-    def variant_replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
-        entries, name = [self._entry(call) for call in calls], label(variant)
-        if name not in self._stored[VARIANTS]:
-            return None
-        # A variant's reply is stored only where it differs from the solution's.
-        return [_restore(entry.get(name, entry[SOLUTION])) for entry in entries]
+    def variant_replies(self, calls: Sequence[Call], variant: Variant) -> None:
+        return None
+
+    def remembered(self, label: str, work_out: Callable[[], Any]) -> Any:
+        return self._further.get(label)
 
     def _entry(self, call: Call) -> dict[str, Any]:
-        try:
-            return self._stored[digest(call)]
-        except KeyError:
+        name = digest(call)
+        entry: dict[str, Any] | None = self._stored.get(name) or self._further.get(name)
+        if entry is None:
             raise StaffFault(
                 f"this release holds no expected value for a case of {call.function}. If you "
                 "changed test_public.py or rlenv, take them from the release again; tests of "
                 "your own belong in a file of their own."
-            ) from None
-
-
-def label(variant: Variant) -> str:
-    return "+".join(sorted(variant))
+            )
+        return entry
 
 
 def store(reply: Reply) -> list[Any]:

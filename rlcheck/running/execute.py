@@ -9,7 +9,7 @@ import random
 import sys
 import time
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -95,13 +95,11 @@ def execute(
     """Reply to each `Call.packed` within its seconds, and end with the first that runs out."""
     seed_global_generators()
     for packed, seconds in requests:
-        name, arguments, draws = pickle.loads(packed)  # so every call has its own copy of them
+        name, arguments, draws, through = pickle.loads(packed)  # so every call has its own copy
         given = _given(name, arguments)
         before = [_contents(value) for _, value in given]
-        if METHOD_CALLS in arguments:
-            work = partial(_play, namespace, name, arguments)
-        else:
-            work = partial(_call, namespace, name, tuple(arguments.values()), draws)
+        perform = partial(_perform, namespace, name, draws)
+        work = partial(through, perform, arguments) if through else partial(perform, arguments)
         reply, start = Reply(), time.thread_time()
         try:
             with console:
@@ -145,7 +143,22 @@ def _given(name: str, arguments: dict[str, Any]) -> list[tuple[str, Any]]:
     return [pair for each, named in steps if each == method for pair in named.items()]
 
 
-def _play(namespace: dict[str, Any], name: str, arguments: dict[str, Any]) -> list[dict[str, Any]]:
+def _perform(
+    namespace: dict[str, Any],
+    name: str,
+    draws: int,
+    arguments: dict[str, Any],
+    wrap: Callable[[Any], Any] = lambda function: function,
+) -> Any:
+    """Each function or method is called as `wrap` returns it."""
+    if METHOD_CALLS in arguments:
+        return _play(namespace, name, arguments, wrap)
+    return _call(wrap(_require(namespace, name)), tuple(arguments.values()), draws)
+
+
+def _play(
+    namespace: dict[str, Any], name: str, arguments: dict[str, Any], wrap: Callable[[Any], Any]
+) -> list[dict[str, Any]]:
     kind, calls = _require(namespace, name.partition(".")[0]), arguments[METHOD_CALLS]
     _require(namespace, name)
     made = kind(**{key: value for key, value in arguments.items() if key != METHOD_CALLS})
@@ -158,13 +171,12 @@ def _play(namespace: dict[str, Any], name: str, arguments: dict[str, Any]) -> li
         bound = getattr(made, method)
         # A student may have given the parameters other names.
         renamed = not named.keys() <= inspect.signature(bound).parameters.keys()
-        returned = bound(*named.values()) if renamed else bound(**named)
+        returned = wrap(bound)(*named.values()) if renamed else wrap(bound)(**named)
         replies.append(seen(None if method in calls.quiet else returned))
     return replies or [seen(None)]
 
 
-def _call(namespace: dict[str, Any], name: str, arguments: tuple[Any, ...], draws: int) -> Any:
-    function = _require(namespace, name)
+def _call(function: Any, arguments: tuple[Any, ...], draws: int) -> Any:
     if not draws:
         return plain(function(*arguments))
     # Only the last draw gets the arguments themselves, which then show whether it changes them.

@@ -11,6 +11,7 @@ from rlcheck.manifest import Manifest
 FOLDER = Path(__file__).parents[2]
 MANIFEST_FILE = "rlcheck/assignment.json"
 KEY_FILE = "rlcheck/expected.json"
+DIAGNOSIS_FILE = "rlcheck/diagnosis.json"
 CONTENTS_FILE = "rlcheck/contents.json"
 
 
@@ -28,7 +29,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def read_key(folder: Path) -> StoredKey:
-    return StoredKey(json.loads((folder / KEY_FILE).read_bytes()))
+    return StoredKey(folder / KEY_FILE, folder / DIAGNOSIS_FILE)
 
 
 def read_contents(folder: Path) -> Contents:

@@ -143,5 +143,5 @@ def test_two_samples_of_one_program_resemble_each_other():
         zeros = sum(source.random() < p for _ in range(1000))
         return Reply({"0": zeros, "1": 1000 - zeros})
 
-    assert all(check.resembles(sample(0.3), sample(0.3)) for _ in range(50))
-    assert not check.resembles(sample(0.3), sample(0.5))
+    assert all(check.same_tallies(sample(0.3).value, sample(0.3).value) for _ in range(50))
+    assert not check.same_tallies(sample(0.3).value, sample(0.5).value)

@@ -87,17 +87,17 @@ def test_a_helpers_mistake_is_named_and_charged_once(n_step_grader, n_step_answe
     assert lost_in(result) == {"n_step_return"}
     for mark in marks_of(result, "n_step_return"):
         assert 0 < mark.score < mark.max_score
-        assert "adds up n rewards and stops there" in mark.feedback
+        assert "adds up n rewards and stops there" in mark.diagnosis.text
 
     twice = n_step_grader.grade({"n_step.py": code.replace("alpha *", "(1 - alpha) *").encode()})
     assert marks_of(twice, "n_step_td")[1].mistake == "n_step_td.alpha-swapped"
 
 
-def test_an_unknown_mistake_gets_no_guess_and_the_first_table_that_differs(grade):
+def test_an_unknown_mistake_gets_a_cause_and_no_guess(grade):
     mark = marks_of(grade(wrapped("n_step_td", "_solved(*args) * 1.25")), "n_step_td")[0]
     assert mark.mistake is None
     assert "match a solution" not in mark.feedback
-    assert "1-step table first differs after episode 1" in " ".join(mark.feedback.split())
+    assert mark.feedback.startswith(mark.diagnosis.text)
     assert mark.feedback.splitlines()[-1].startswith("See n_step.py:")
 
 

@@ -1,0 +1,135 @@
+"""Looks at a failing exercise in every way we have, and picks what is worth saying."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from rlcheck.calls import Reply
+from rlcheck.diagnosis import accidents, bellman, choices, parameters, policies, results
+from rlcheck.diagnosis import evidence as facts
+from rlcheck.diagnosis.conditions import shared_by
+from rlcheck.diagnosis.dialogue import wrong_calls
+from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
+from rlcheck.diagnosis.formulas import wrong_formulas
+from rlcheck.diagnosis.memory import keeps_something
+from rlcheck.diagnosis.updates import wrong_updates
+from rlcheck.judging.display import WIDTH
+
+MOST_FINDINGS = 2
+# For one recorded case. The first of these to find anything has found that case's cause.
+OF_A_CASE: list[Callable[[Failure], Iterable[Finding]]] = [
+    results.refusal,
+    accidents.slips,
+    wrong_calls,
+    accidents.crash,
+    accidents.hang,
+    results.wrong_shape,
+    accidents.not_a_number,
+    choices.wrong_draws,
+    bellman.early_stop,
+    lambda failure: [*wrong_updates(failure), *wrong_formulas(failure)],
+]
+
+
+def causes(evidence: Evidence) -> list[Finding]:
+    """At most two, the more telling first."""
+    if kept := _look(keeps_something, evidence):
+        return kept
+    recorded = [
+        each
+        for failure in evidence.read
+        for each in next(filter(None, (_look(look, failure) for look in OF_A_CASE)), [])
+    ]
+    recorded.sort(key=_telling)
+    crashes = [each for each in recorded if each.failure.reply.error]
+    clear = _clearest([each for each in recorded if each not in crashes])
+    seen = [each for each in clear if each.kind == "observed"]
+    formulas = [each for each in clear if each.kind == "formula"]
+    if any(each.explains_all for each in seen):
+        found = [each for each in seen if each.explains_all] + crashes
+    elif cured := _look(parameters.misread, evidence):
+        return [_illustrated(cured[0], formulas)]
+    else:
+        whole = _look(results.patterns, evidence) or _look(bellman.other_equation, evidence)
+        if (
+            ignored := _look(parameters.ignored, evidence)
+            if len(seen) < len(recorded) or whole
+            else []
+        ):
+            whole = ignored + whole
+        found = [_illustrated(each, formulas) for each in whole[:1]] + whole[1:]
+        rest = [] if whole and not ignored else seen + formulas
+        found += rest[:1] + crashes + rest[1:] + _look(policies.wrong_policy, evidence)
+        if not whole + seen + formulas:
+            found += _look(bellman.broken_equation, evidence) + _look(
+                choices.wrong_tallies, evidence
+            )
+    chosen = _distinct(found)
+    for manner in {_manner(each.failure.reply) for each in chosen}:
+        alike = [each for each in chosen if _manner(each.failure.reply) == manner]
+        if condition := _look(lambda failure: _condition(evidence, failure), alike[0].failure):
+            alike[0].remarks += f" In these tests it goes wrong only when {condition[0]}."
+    return chosen or _look(_only_when, evidence)
+
+
+def _look(look: Callable[[Any], Iterable[Any]], at: Evidence | Failure) -> list[Any]:
+    found: list[Any] = []
+    with contextlib.suppress(*facts.UNREADABLE):
+        found += look(at)
+    return found
+
+
+def _telling(finding: Finding) -> tuple[object, ...]:
+    """Best is a formula that fits on a line, names no state twice, and could be nothing else."""
+    lines = finding.picture.splitlines() or [""]
+    long = len(lines) > 4 or max(map(len, lines)) > WIDTH
+    return finding.failure.murky, finding.vagueness + long, abs(len(lines[0]) - 50)
+
+
+def _clearest(findings: list[Finding]) -> list[Finding]:
+    """What a murky case shows is most likely the same mistake, and harder to read."""
+    if all(each.failure.murky for each in findings):
+        return findings
+    return [each for each in findings if not each.failure.murky or each.holds_when_murky]
+
+
+def _illustrated(finding: Finding, formulas: list[Finding]) -> Finding:
+    if not formulas:
+        return finding
+    formulas[0].headline = finding.headline
+    return formulas[0]
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    chosen: list[Finding] = []
+    said: set[str] = set()
+    for finding in findings:
+        topics = finding.topics or {finding.headline}
+        if not topics <= said and finding.headline not in said:
+            chosen.append(finding)
+            said |= {finding.headline, *topics}
+    return chosen[:MOST_FINDINGS]
+
+
+def _manner(reply: Reply) -> str | None:
+    return reply.error.kinds[0] if reply.error else None
+
+
+def _condition(evidence: Evidence, like: Failure) -> Iterator[str]:
+    """What the cases share that fail in the same way as this one."""
+    failing, others = [], []
+    for check, reply, right in evidence.answers:
+        if not right and _manner(reply) == _manner(like.reply):
+            failing.append(check.call.arguments)
+        elif right or not reply.error:  # a case that crashed could have gone either way
+            others.append(check.call.arguments)
+    if condition := shared_by(failing, others):
+        yield condition
+
+
+def _only_when(evidence: Evidence) -> Iterator[Finding]:
+    for failure in evidence.failures[:1]:
+        for condition in _condition(evidence, failure):
+            reply = failure.reply
+            verb = "never ends" if reply.stopped else "crashes" if reply.error else "goes wrong"
+            yield Finding(f"In these tests, yours {verb} only when {condition}.", "", failure)

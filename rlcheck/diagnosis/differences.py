@@ -1,0 +1,241 @@
+"""Puts into words how the terms of two weighted sums differ."""
+
+from typing import NamedTuple
+
+from rlcheck.diagnosis.algebra import ONE, Factor, Formula, Product, Symbol, common_factor
+from rlcheck.diagnosis.notation import LETTERS, Notation, counted, indexed, listed, sole_symbol
+
+GAMMA = Symbol("gamma")
+ILLEGAL = "for an action that is not legal there"
+Weights = dict[Product, Formula]
+
+
+class Difference(NamedTuple):
+    general: str  # completes "Yours ...", and is the same whatever the case
+    particular: str = ""
+    topic: str = ""  # differences on one topic are most likely one mistake
+    swapped: tuple[Product, ...] = ()  # a quantity, and the one that stands in its place
+
+
+def ratio(yours: Formula, expected: Formula) -> Formula | None:
+    """yours / expected, if that is one product."""
+    factor = common_factor([yours]) / common_factor([expected])
+    scaled = dict((expected * factor).terms)
+    if scaled.keys() != dict(yours.terms).keys():
+        return None
+    amounts = {round(amount / scaled[product], 10) for product, amount in yours.terms}
+    return factor * Formula.of(amounts.pop()) if len(amounts) == 1 else None
+
+
+def differences(
+    expected: Weights, yours: Weights, differing: list[Product], names: Notation
+) -> list[Difference]:
+    found, explained = [], set[Product]()
+    for rewards in (True, False):
+        if shifted := _shifted(expected, yours, names, rewards):
+            found.append(shifted[0])
+            explained |= shifted[1]
+    for old in differing:
+        if old not in yours and old not in explained:
+            new = _stand_in(old, expected, yours, [q for q in differing if q not in explained])
+            if new is not None:
+                found.append(_replaced(old, new, names))
+                explained |= {old, new}
+                if new not in expected and yours[new] != expected[old]:
+                    found += _reweighted([new], expected[old], yours[new], names)
+    rest = [each for each in differing if each not in explained]
+    if missing := [each for each in rest if each not in yours]:
+        text = f"It lacks {_all(missing, names)}."
+        found.append(Difference(f"leaves out {_noun(missing, names)}", text))
+    if extra := [each for each in rest if each not in expected]:
+        text = f"It should not have {_all(extra, names)}."
+        found.append(Difference(f"includes {_noun(extra, names)} that does not belong", text))
+    groups: dict[object, list[Product]] = {}
+    for each in rest:
+        if each in expected and each in yours:
+            groups.setdefault(ratio(yours[each], expected[each]) or each, []).append(each)
+    for group in groups.values():
+        topic = f"weight of {_noun(group, names)}"
+        reweighted = _reweighted(group, expected[group[0]], yours[group[0]], names)
+        found += [each._replace(topic=topic) for each in reweighted]
+    return found
+
+
+def of_factors(expected: Formula, yours: Formula, what: str, names: Notation) -> list[Difference]:
+    """How two weights of `what` differ, where one is the other times a single product."""
+    [(product, amount)] = (ratio(yours, expected) or Formula.of(1.0)).terms
+    found = []
+    if amount < 0:
+        found.append(Difference("has a sign the wrong way round", f"The sign of {what} is wrong."))
+    if abs(amount) != 1:
+        size = names.formula(Formula.of(abs(amount)))
+        found.append(Difference("is off by a constant factor", f"It multiplies {what} by {size}."))
+    subject = what.capitalize() if what.startswith("the ") else f"The weight of {what}"
+    faults: dict[str, list[tuple[Factor, int]]] = {}
+    for factor, change in product:
+        right, used = _power(expected, factor), _power(yours, factor)
+        if right * used < 0:
+            verb = (
+                "multiplies by {} where it should divide",
+                "divides by {} where it should multiply",
+            )
+            fault = verb[used < 0]
+        elif abs(used) < abs(right):
+            fault = "lacks a factor {}" if right > 0 else "lacks a division by {}"
+        else:
+            fault = "has an extra factor {}" if used > 0 else "has an extra division by {}"
+        faults.setdefault(fault, []).append((factor, abs(used if right * used < 0 else change)))
+    for fault, factors in sorted(faults.items()):
+        kinds = listed(sorted({kind(each) for each, _ in factors}))
+        text = fault.format(names.formula(Formula.summing([(frozenset(factors), 1.0)])))
+        found.append(Difference(fault.format(kinds), f"{subject} {text}."))
+    return found
+
+
+def kind(factor: Factor) -> str:
+    """Its name without a step or a state."""
+    if not isinstance(factor, Symbol):
+        return listed(sorted({kind(each) for each in Formula.of(factor).symbols()}))
+    return {"probabilities": "p", **LETTERS}.get(factor.name, factor.name)
+
+
+def _power(weight: Formula, factor: Factor) -> int:
+    [(product, _)] = common_factor([weight]).terms
+    return dict(product).get(factor, 0)
+
+
+def _reweighted(
+    group: list[Product], expected: Formula, yours: Formula, names: Notation
+) -> list[Difference]:
+    factor, noun = ratio(yours, expected), _noun(group, names)
+    first = names.quantity(group[0]) if group[0] else "the result"
+    if factor and factor.symbols() == {GAMMA} and factor.at({GAMMA: 1}) == 1:
+        right, used = _power(expected, GAMMA), _power(yours, GAMMA)
+        does = f"discounts {first} {_times(used)}" if used > 0 else f"does not discount {first}"
+        does = f"divides {first} by γ" if used < 0 else does
+        should = f"should be discounted {_times(right)}" if right else "should not be discounted"
+        general = f"discounts {noun} too {'much' if used > right else 'little'}"
+        return [Difference(general, f"It {does}, which {should}.")]
+    if factor:
+        return of_factors(expected, yours, _all(group, names) if group[0] else first, names)
+    both = names.formula(yours), names.formula(expected)
+    if group == [ONE]:
+        return [Difference("computes another formula", "It has {} where {} belongs.".format(*both))]
+    text = "It weights {} by {} instead of {}.".format(first, *both)
+    return [Difference(f"gives {noun} the wrong weight", text)]
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def _shifted(
+    expected: Weights, yours: Weights, names: Notation, rewards: bool
+) -> tuple[Difference, set[Product]] | None:
+    """Rewards, or else state values, that each have the weight of one a few steps away."""
+
+    def by_step(side: Weights) -> dict[int, Product]:
+        symbols = {q: s for q in side if (s := sole_symbol(q)) and len(s.place) == 1}
+        steps = {
+            q: names.step_of(s) for q, s in symbols.items() if (s.name == "rewards") == rewards
+        }
+        return {step: quantity for quantity, step in steps.items() if step is not None}
+
+    right, used = by_step(expected), by_step(yours)
+    shift = min(used, default=0) - min(right, default=0)
+    pairs = [(right[k], used[k + shift]) for k in right if k + shift in used]
+    # The episode's end may hide the last term on either side.
+    enough = max(len(right), len(used)) - 1
+    if not shift or len(pairs) < max(enough, 1 if rewards else 2):
+        return None
+    if len(right) != len(used) and max([*right, *used]) < len(names.states) - 2:
+        return None
+    if any(expected[old] != yours[new] for old, new in pairs):
+        return None
+    (old, new), when = pairs[0], "late" if shift > 0 else "early"
+    old, new = right[min(right)], used[min(used)]
+    text = f"It has {names.quantity(new)} where {names.quantity(old)} belongs"
+    text += f", and so on: {counted(abs(shift), 'step')} {when}." if pairs[1:] else "."
+    text += f" {names.quantity(old)} is the reward at index {min(right)}." * rewards
+    general = f"reads its {'rewards' if rewards else 'values'} from too {when} a step"
+    return Difference(general, text, "which a reward" if rewards else "which a value"), {
+        *right.values(),
+        *used.values(),
+    }
+
+
+def _stand_in(
+    old: Product, expected: Weights, yours: Weights, differing: list[Product]
+) -> Product | None:
+    """The quantity that has taken over the weight of a missing one."""
+    alike = [each for each in differing if each in yours and _alike(old, each)]
+    for new in alike:
+        if yours[new] - expected.get(new, Formula()) == expected[old]:
+            return new
+    return next((each for each in alike if each not in expected), None)
+
+
+def _alike(old: Product, new: Product) -> bool:
+    first, second = sole_symbol(old), sole_symbol(new)
+    if first is None or second is None:
+        return False
+    same_kind = (first.name == "rewards") == (second.name == "rewards")
+    return same_kind and len(first.place) == len(second.place)
+
+
+def _replaced(old: Product, new: Product, names: Notation) -> Difference:
+    right, used = sole_symbol(old), sole_symbol(new)
+    assert right is not None and used is not None
+    text = f"It has {names.symbol(used)} where {names.symbol(right)} belongs."
+    by_action = len(right.place) == 2 or not (names.states or right.name[0].isupper())
+    if right.name != used.name:
+        general = f"reads {used.name} where it should read {right.name}"
+    elif right.name == "rewards":
+        general = "reads the wrong reward"
+    elif not by_action or right.place[:-1] != used.place[:-1]:
+        general = "reads the value of the wrong state"
+        if used.place[0] == names.step_of(right):
+            text += f" Its state, {used.place[0]}, has the same number as the step."
+    else:
+        roles = {each: _roles(each, names) for each in (right, used)}
+        notes = [f"{names.symbol(each)} is {listed(role)}" for each, role in roles.items() if role]
+        text += f" {'; '.join(notes)}." * bool(notes)
+        for name, row in names.arguments.items():
+            if name != used.name and getattr(row, "shape", ()) == names.arguments[used.name].shape:
+                best = [str(a) for a in range(len(row)) if row.ndim == 1 and row[a] == row.max()]
+                text += f" {name} is highest for action {listed(best)}." * bool(best)
+        which = "an action that is not legal" if ILLEGAL in roles[used] else "the wrong action"
+        general = f"reads the value of {which}"
+    return Difference(general, text, f"which {_noun([old], names)}", (old, new))
+
+
+def _roles(symbol: Symbol, names: Notation) -> list[str]:
+    row, action, step = names.legal_row(symbol), symbol.place[-1], names.step_of(symbol)
+    if action >= len(row):
+        return [ILLEGAL]
+    steps = [] if step is None else sorted({step, names.start})
+    taken = [indexed("A", each) for each in steps if names.taken(symbol, each)]
+    roles = [f"for the action {' = '.join(taken)}"] * bool(taken)
+    if row[action] == max(row):
+        tied = row.count(max(row)) > 1
+        roles.append(f"{'tied for' if tied else 'the'} highest in its row")
+    elif row[action] == min(row) and (len(row) > 2 or not roles):
+        roles.append("the lowest in its row")
+    return roles
+
+
+def _all(quantities: list[Product], names: Notation) -> str:
+    return listed(names.quantity(each) if each else "a constant term" for each in quantities)
+
+
+def _noun(quantities: list[Product], names: Notation) -> str:
+    def noun(quantity: Product) -> str:
+        symbol = sole_symbol(quantity)
+        if symbol is None:
+            return "a term"
+        if symbol.name in ("rewards", "reward"):
+            return "a reward"
+        return "a value" if symbol.place else kind(symbol)
+
+    nouns = set(map(noun, quantities))
+    return nouns.pop() if len(nouns) == 1 else "a term"

@@ -1,0 +1,140 @@
+"""Sets the formula of a wrong result beside the right one."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rlcheck.diagnosis.algebra import Formula, Symbol
+from rlcheck.diagnosis.derivation import Place, leaves
+from rlcheck.diagnosis.evidence import Failure, Finding
+from rlcheck.diagnosis.inputs import find, path_of, sweeps
+from rlcheck.diagnosis.notation import Notation, counted, indexed, letter, listed, number
+from rlcheck.diagnosis.side_by_side import Contrast, contrast
+from rlenv import TabularEnv
+
+MOST_ENTRIES = 4
+OUTCOMES = "p(s, a, k) and r(s, a, k) belong to outcome k of action a in state s."
+
+
+def wrong_formulas(failure: Failure) -> Iterator[Finding]:
+    if not failure.has_formulas or failure.yours.outputs.keys() != failure.model.outputs.keys():
+        return
+    point, shown = dict(failure.point), 0
+    for place, expected in failure.model.outputs.items():
+        yours = failure.yours.outputs[place]
+        if _is_learned(failure, place) or shown == MOST_ENTRIES:
+            continue
+        if sweeps(failure.arguments):  # any numbers will do for V, to tell two equations apart
+            symbols = (expected.symbols() | yours.symbols()) - point.keys()
+            point |= {each: math.sqrt(2.5 + each.place[0]) for each in symbols}
+        by_step = path_of(failure.arguments) is not None and len(place) == 1
+        names = failure.names(place[0] if by_step else None)
+        if found := contrast(expected, yours, names, point):
+            shown += 1
+            where = setting(failure, f"{_entry(failure, place)} is:")
+            note = OUTCOMES if "r(" in found.picture else legend(names, expected, yours)
+            note += _sum_of_shares(failure)
+            yield finding(found, where, failure, names, note)
+
+
+def finding(
+    found: Contrast, where: str, failure: Failure, names: Notation, note: str = ""
+) -> Finding:
+    general = list(dict.fromkeys(each.general for each in found.differences))
+    particulars = [each.particular for each in found.differences][:4]
+    if not found.terms:
+        particulars.append(_greedy_actions(names))
+    # A mistake that only removes or adds terms may be any of several, seen at an episode's end.
+    vague = any(each.startswith(("leaves out", "includes")) for each in general)
+    return Finding(
+        f"Yours {listed(general[:3])}.",
+        where,
+        failure,
+        "formula",
+        found.picture,
+        " ".join(filter(None, [*particulars, note])),
+        vagueness=(found.terms < 3) + 2 * (not found.terms) + vague,
+        topics=frozenset(each.topic or each.general for each in found.differences),
+    )
+
+
+def setting(failure: Failure, text: str) -> str:
+    """The text as a sentence, after the facts of the case that decide which formula is right."""
+    arguments, path = failure.arguments, path_of(failure.arguments)
+    settings = [
+        f"{letter(name)} = {value if isinstance(value, bool) else number(value)}"
+        for name, value in arguments.items()
+        if isinstance(value, int) or (isinstance(value, float) and value in (0, math.inf))
+    ]
+    settings += [
+        f"a tie in {name}"
+        for name, row in arguments.items()
+        if path is None
+        and isinstance(row, np.ndarray)
+        and row.ndim == 1
+        and name.endswith("q")
+        and (row == row.max()).sum() > 1
+    ]
+    lead = f"with {listed(settings)}, " if settings else ""
+    if path is not None:
+        ending = "terminates" if path.terminated else "is cut off"
+        lead += f"in an episode that {ending} after {counted(len(path), 'step')}, "
+    text = lead + text
+    return text[0].upper() + text[1:]
+
+
+def legend(names: Notation, *formulas: Formula) -> str:
+    """Which of the states in the formulas are the same."""
+    symbols = {each for formula in formulas for each in formula.symbols() if each.name != "rewards"}
+    states = {each.place[0] for each in symbols if names.step_of(each) is not None}
+    visits = ([k for k, each in enumerate(names.states) if each == state] for state in states)
+    same = [" = ".join(indexed("S", k) for k in each[:4]) for each in sorted(visits) if each[1:]]
+    return f"Here {listed(same)}." if same else ""
+
+
+def _greedy_actions(names: Notation) -> str:
+    """Where no π is given, it is greedy, so a ratio is 0 unless the action is the best."""
+    if "b" not in names.arguments or "pi" in names.arguments or "Q" not in names.arguments:
+        return ""
+    facts = []
+    for step, (state, action) in enumerate(zip(names.states, names.actions, strict=False)):
+        if names.start <= step <= names.start + min(3, names.arguments.get("n", 3)):
+            entry = Symbol("Q", (state, action))
+            row, legal = names.arguments["Q"][state], names.legal_row(entry)
+            fact = "is not greedy"
+            if names.is_best(entry):
+                fact = "ties for best" if legal.count(max(legal)) > 1 else "is greedy"
+                fact += " (an illegal action has a higher value)" * bool(row.max() > max(legal))
+            facts.append(f"{indexed('A', step)} {fact}")
+    return f"In this case {listed(facts)}."
+
+
+def _sum_of_shares(failure: Failure) -> str:
+    right, yours = (
+        sum(n for _, n in leaves(e.value)) for e in (failure.check.expected, failure.reply)
+    )
+    shares = np.ndim(failure.reply.value) == 1 and path_of(failure.arguments) is None
+    if shares and math.isclose(right, 1) and not math.isclose(yours, 1, rel_tol=1e-4):
+        return f" Your entries sum to {number(yours)}, not 1."
+    return ""
+
+
+def _is_learned(failure: Failure, place: Place) -> bool:
+    """A learner's table is explained by its updates."""
+    learned = {each.entry.name for side in (failure.model, failure.yours) for each in side.updates}
+    formulas = failure.model.outputs[place], failure.yours.outputs[place]
+    return any(symbol.name in learned for each in formulas for symbol in each.symbols())
+
+
+def _entry(failure: Failure, place: Place) -> str:
+    env = find(failure.arguments, TabularEnv)
+    index = "".join(f"[{each}]" for each in place)
+    if env is not None and place:
+        index += ", for a terminal state," * bool(env.terminal[place[0]])
+        if sweeps(failure.arguments):
+            return f"in the last sweep, V{index}"
+    tables = [name for name, each in failure.arguments.items() if hasattr(each, "shape")]
+    if path_of(failure.arguments) is not None and len(place) == 2 and len(tables) == 2:
+        return f"the new {tables[place[0]]}[{place[1]}]"
+    return f"entry {index} of the result" if place else "the result"

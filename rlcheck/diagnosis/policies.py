@@ -1,0 +1,97 @@
+"""What is wrong with a policy that was planned on a model."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from rlcheck.diagnosis.bellman import Equations, planned
+from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
+from rlcheck.diagnosis.inputs import Arguments, find
+from rlcheck.diagnosis.notation import listed, number
+from rlenv import Table, TabularEnv, uniform_policy
+
+CLOSE = 1e-6
+
+
+def wrong_policy(evidence: Evidence) -> Iterator[Finding]:
+    # A test judges a policy by one number for each state, and action values entry by entry.
+    failures = [e for e in planned(evidence, 2) if np.ndim(e.check.expected.value) == 1]
+    flawed = [found for each in failures for found in _not_a_policy(each)]
+    yield from flawed
+    if sound := [each for each in failures if all(found.failure is not each for found in flawed)]:
+        # A rule must also fit the cases that it gets right.
+        right = [(a.check.call.arguments, a.reply.value) for a in evidence.answers if a.right]
+        yield from _not_greedy(sound, right)
+
+
+def _not_a_policy(failure: Failure) -> Iterator[Finding]:
+    env, policy = find(failure.arguments, TabularEnv), np.array(failure.reply.value, dtype=float)
+    totals = policy.sum(axis=1)
+
+    def found(what: str, state: Any, note: str = "", topic: str = "sums") -> Finding:
+        detail = f"The row for state {state} is [{', '.join(map(number, policy[state]))}]. {note}"
+        return Finding(f"Yours {what}.", detail, failure, topics=frozenset([topic]))
+
+    wrong = np.flatnonzero(abs(totals - 1) > CLOSE)
+    inner = [state for state in wrong if not env.terminal[state]]
+    if len(inner) and (policy == policy[0]).all() and totals[0] > 1:
+        yield found("returns the same row for every state, as when all rows are one list", inner[0])
+        return
+    for state in inner[:1]:
+        if not totals[state]:
+            yield found("gives a state no action at all", state)
+        elif set(policy[state]) <= {0, 1}:
+            yield found("gives probability 1 to several actions", state, "They must share it.")
+        else:
+            yield found("has a row that does not sum to 1", state)
+    for state in [each for each in wrong if env.terminal[each]][:1]:
+        topic = "sums" if totals[state] else "terminal"
+        yield found("has a row for a terminal state that does not sum to 1", state, topic=topic)
+    for state, action in np.argwhere((policy > 0) & ~env.legal)[:1]:
+        note = f"Action {action} is not legal there."
+        yield found("gives probability to an action that is not legal", state, note, "legal")
+
+
+def _not_greedy(failures: list[Failure], right: list[tuple[Arguments, Any]]) -> Iterator[Finding]:
+    replies = [(each.arguments, each.reply.value) for each in failures] + right
+    cases = [(Equations(given), np.array(value), given.get("V")) for given, value in replies]
+    equations, policy, given = cases[0]
+    worth = equations.worth(equations.value_of(policy) if given is None else given)
+    taken, best = (policy * worth).sum(axis=1), equations.best(worth)
+    state = int((best - taken).argmax())
+    if best[state] - taken[state] < CLOSE:
+        return
+    detail = (
+        f"In state {state} it takes action {listed(np.flatnonzero(policy[state]))}, worth "
+        f"{number(taken[state])} by {'its own values' if given is None else 'V'}, but action "
+        f"{list(worth[state]).index(best[state])} is worth {number(best[state])}."
+    )
+    what = "is not greedy in the values one step ahead"
+    what = "stops while its policy can still be improved" if given is None else what
+    if all(
+        np.allclose(table, uniform_policy(each.env)) for each, table, _ in cases[: len(failures)]
+    ):
+        what = "returns the uniform policy, in the cases that it gets wrong"
+    else:
+        rules = (OTHER_ROUNDS if given is None else OTHER_RULES).items()
+        fitting = (w for w, rule in rules if all(_is_greedy(e, rule(e, V), p) for e, p, V in cases))
+        what = next(fitting, what)
+    yield Finding(f"Yours {what}.", detail, failures[0])
+
+
+def _is_greedy(equations: Equations, scores: Table, policy: Table) -> bool:
+    return bool(np.allclose((policy * scores).sum(axis=1), equations.best(scores), atol=CLOSE))
+
+
+Rules = dict[str, Callable[[Equations, Any], Table]]  # the scores in which a policy may be greedy
+OTHER_RULES: Rules = {
+    "takes the worst action": lambda eq, V: -eq.worth(V),
+    "compares the actions without discounting": lambda eq, V: eq.worth(V, 1.0),
+    "compares the actions by their rewards alone": lambda eq, V: eq.pay,
+    "compares the actions by the next state's value alone": lambda eq, V: eq.moves @ V,
+    "cannot tell actions apart when none is worth more than 0": lambda eq, V: eq.worth(V).clip(0),
+}
+OTHER_ROUNDS: Rules = {
+    "stops after one improvement": lambda eq, _: eq.worth(eq.value_of(uniform_policy(eq.env))),
+}
