@@ -14,7 +14,7 @@ from typing import Any
 
 from rlcheck.judging.display import clean, wrap
 from rlcheck.judging.plan import Plan
-from rlcheck.reading.definitions import DEFINITIONS, facts_of
+from rlcheck.reading.definitions import DEFINITIONS, defined_names, facts_of
 from rlcheck.reading.files import is_notebook
 from rlcheck.running.kernel import KernelRunner, own_random_state
 from rlcheck.running.stubs import is_stub
@@ -79,8 +79,9 @@ def _notebooks(plan: Plan, folder: Path, named: Path | None) -> Iterator[Work]:
     files = read_folder(folder)
     paths = [path for path in files if is_notebook(path) and "/" not in path]
     paths.sort(key=lambda path: getattr(files[path], "saved", 0), reverse=True)
-    names = plan.manifest.names
-    about_this = [p for p in paths if any(n.partition(".")[0].encode() in files[p] for n in names)]
+    # Another assignment's notebook may share an exercise or two.
+    names = [name.encode() for name in defined_names(plan.manifest.names)]
+    about_this = [p for p in paths if 2 * sum(name in files[p] for name in names) > len(names)]
     paths = [path for path in paths if path == named.name] if named else about_this or paths
     if not paths:
         raise ValueError(f"There is no {named.name if named else 'saved notebook'} in {folder}.")
