@@ -74,7 +74,8 @@ class Grader:
             return replace(self.refuse(), fault=describe_fault(error))
 
     def _grade_readings(self, submission: "Submission") -> Result:
-        from rlcheck.judging.choice import Showing, choose
+        from rlcheck.judging.choice import choose
+        from rlcheck.judging.picks import Showing
         from rlcheck.reading.submission import text_of
 
         every: dict[Showing, list[Mark]] = {}  # with the hidden marks, which the choice never sees

@@ -130,7 +130,7 @@ class _Reader:
                 pieces = (content[at : at + MB] for at in range(0, len(content), MB))
                 self._count(path, sum(piece.count(b"PK\x01\x02") for piece in pieces))
             archive = zipfile.ZipFile(stream)
-            return InZip.root(lambda: archive).children()
+            return InZip.root(lambda: archive, node.saved).children()
 
     def _count(self, path: str, members: int) -> None:
         if self.members + members > MOST_MEMBERS or len(self.failures) > 100:

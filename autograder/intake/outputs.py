@@ -6,16 +6,17 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 
 class _Data(Struct, omit_defaults=True):
     png: str | list[str] = field(name="image/png", default="")
 
 
-class _Output(Struct):
-    output_type: str = ""
-    data: _Data = field(default_factory=_Data)
-    metadata: dict[str, Any] = {}
+class _Output(Struct, gc=False):
+    """Small, since there may be millions."""
+
+    data: _Data | None = None
 
 
 class _Cell(Struct):
@@ -37,10 +38,12 @@ def without_printed_output(content: mmap.mmap, room_for_figures: int) -> bytes:
     start = len(codecs.BOM_UTF8) * (content[:3] == codecs.BOM_UTF8)
     with memoryview(content) as whole, whole[start:] as view:
         notebook = msgspec.json.decode(view, type=_Notebook)
+    slim = []
     for cell in notebook.cells:
-        outputs, cell.outputs = cell.outputs, []
-        for output in outputs:
-            room_for_figures -= len("".join(output.data.png))
-            if output.data.png and room_for_figures >= 0:
-                cell.outputs.append(output)
-    return msgspec.json.encode(notebook)
+        figures = []
+        for data in (output.data for output in cell.outputs if output.data and output.data.png):
+            room_for_figures -= len("".join(data.png))
+            if room_for_figures >= 0:
+                figures.append({"output_type": "display_data", "data": data, "metadata": {}})
+        slim.append(asdict(cell) | {"outputs": figures})
+    return msgspec.json.encode(asdict(notebook) | {"cells": slim})

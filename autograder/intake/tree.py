@@ -58,14 +58,17 @@ class InZip:
     kind: Kind
     members: list[zipfile.ZipInfo]  # the file itself, or all that lies below a folder
     depth: int = 0
+    clock: float = 0  # what to add to the zip's times, which are in the zone of whoever made it
 
     @classmethod
-    def root(cls, archive: Callable[[], zipfile.ZipFile]) -> "InZip":
+    def root(cls, archive: Callable[[], zipfile.ZipFile], saved: float | None = None) -> "InZip":
+        """With `saved`, its newest file counts as saved then, so that others can be compared."""
         # Of two members with one name the later wins, but never one that tries to climb out.
         members = sorted(archive().infolist(), key=lambda info: "../" not in info.filename)
         for info in members:  # older Windows tools write backslashes
             info.filename = _NO_STEP_DOWN.sub("", info.filename.replace("\\", "/"))
-        return cls(archive, "folder", members)
+        newest = max(filter(None, map(_time_of, members)), default=0) if saved else 0
+        return cls(archive, "folder", members, clock=(saved or 0) - newest)
 
     @property
     def size(self) -> int:
@@ -73,9 +76,8 @@ class InZip:
 
     @property
     def saved(self) -> float | None:
-        """In the unknown zone of whoever made the zip. Some tools write no date."""
-        year, month, *_ = when = self.members[0].date_time
-        return calendar.timegm(when) if year > 1980 and 1 <= month <= 12 else None
+        time = _time_of(self.members[0])
+        return time and time + self.clock
 
     def children(self) -> "dict[str, Node]":
         files: dict[str, Node] = {}
@@ -86,9 +88,11 @@ class InZip:
                 folders.setdefault(name, []).append(info)
             elif name:
                 kind: Kind = "link" if stat.S_ISLNK(info.external_attr >> 16) else "file"
-                files[name] = InZip(self.archive, kind, [info])
+                files[name] = InZip(self.archive, kind, [info], clock=self.clock)
         for name, members in folders.items():
-            files.setdefault(name, InZip(self.archive, "folder", members, self.depth + 1))
+            files.setdefault(
+                name, InZip(self.archive, "folder", members, self.depth + 1, self.clock)
+            )
         return _without_junk(files)
 
     def open(self) -> IO[bytes]:
@@ -102,6 +106,12 @@ class InZip:
 
 
 Node = OnDisk | InZip
+
+
+def _time_of(member: zipfile.ZipInfo) -> float | None:
+    """Some tools write no date."""
+    year, month, *_ = member.date_time
+    return calendar.timegm(member.date_time) if year > 1980 and 1 <= month <= 12 else None
 
 
 def printable(name: str) -> str:

@@ -65,10 +65,11 @@ def _as_main(as_main: bool) -> str:
 
 
 def _without(program: Program, steps: list[Statement]) -> Iterator[Reading]:
-    if places := [step.place for step in steps]:
+    if steps:
+        places = sorted(program.without | {step.place for step in steps})
         more = f" and {len(places) - 3} more" if len(places) > 3 else ""
         how = f"without {'; '.join(places[:3])}{more}"
-        yield Reading(replace(program, without=program.without | set(places)), how)
+        yield Reading(replace(program, without=frozenset(places)), how)
 
 
 def _shadowing(program: Program, steps: list[Statement]) -> list[Statement]:

@@ -49,6 +49,12 @@ class Copy:
         modules = (Source(*module) for module in self.program.modules.items())
         return [*self.document.sources, *modules]
 
+    def versions(self, exercise: str) -> list[str]:
+        """The different ways in which it is written here."""
+        found = written(self.sources, [exercise]).get(exercise, [])
+        codes = [definition.code for definition in found]
+        return list(dict.fromkeys(codes))
+
 
 @dataclass(frozen=True)
 class Submission:

@@ -174,9 +174,14 @@ class _Loading:
             if may_wait and type(raised) is NameError and raised.name:
                 return raised.name
             error = describe_error(raised, namespace)
-            self.notes.append(
-                f"{place} failed, and the rest still ran: {error.kinds[0]}: {error.message}"
+            # As when a notebook imports, from a script that is not there, what it holds already.
+            needless = (
+                statement.only_defines and statement.binds and statement.binds <= {*namespace}
             )
+            if not (needless and isinstance(raised, ImportError)):
+                self.notes.append(
+                    f"{place} failed, and the rest still ran: {error.kinds[0]}: {error.message}"
+                )
         for name, old in before.items():
             new = namespace.get(name)
             is_exercise = name in self._exercises

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rlcheck.judging.choice import Choice, Showing, choose
+from rlcheck.judging.choice import choose
 from rlcheck.judging.display import wrap
+from rlcheck.judging.picks import Choice, Showing
 from rlcheck.judging.plan import Plan
 from rlcheck.manifest import Manifest
 from rlcheck.reading.program import Program

@@ -144,12 +144,16 @@ def test_the_limits_on_members_spare_the_work_at_the_top(read_zip, zipped, monke
     assert [path.split()[0] for path in files if "is the limit" in path] == ["full.zip", "a/2.py"]
 
 
-def test_the_time_of_saving_is_kept(tmp_path, read_zip, zipped):
+def test_the_time_of_saving_is_kept(tmp_path, zipped):
     (tmp_path / "a.py").write_bytes(CODE)
     os.utime(tmp_path / "a.py", (86400, 86400))
     assert pickle.loads(pickle.dumps(read_files(tmp_path)))["a.py"].saved == 86400
-    files = read_zip(zipped({zipfile.ZipInfo("a.py", (2001, 9, 9, 1, 46, 40)): CODE}))
-    assert files["a.py"].saved == 10**9
+    days = {"old.py": 1, "new.py": 2}
+    members = {zipfile.ZipInfo(name, (2030, 1, day, 0, 0, 0)): CODE for name, day in days.items()}
+    (tmp_path / "z.zip").write_bytes(zipped(members))
+    os.utime(tmp_path / "z.zip", (10**6, 10**6))
+    files = read_files(tmp_path)
+    assert [files[f"z.zip/{name}"].saved for name in days] == [10**6 - 86400, 10**6]
 
 
 def test_deep_folders_are_refused(read_zip, zipped):

@@ -104,6 +104,7 @@ NOTEBOOKS = {
     "a wrong variant tried last": [("...", 1), (ROOT, 2), (WRONG, 3)],
     "a wrong helper tried last": [("...", 1), (ROOT, 2), ("def root(x): return x", 3)],
     "two wrong variants": [("...", 1), (ROOT, 2), ("def n_step_return(*a): return 1", 3), ("def n_step_td(V, *a): return V", 4)],
+    "a variant, and a trial that never ran": [("...", 1), (ROOT, 2), ("root = abs", None), (WRONG, 3)],
     "the stub run last": [("...", 1), (ROOT, 2), (STUB, 3)],
     "a broken copy below": [("...", 1), (ROOT, 2), ("def rms_error(V:\n    return", 3)],
     "an annotation from a deleted cell": [("...", 1), ("def root(x: Gone): return x ** 0.5", 2)],
@@ -295,6 +296,12 @@ def test_each_exercise_comes_from_the_file_in_which_it_passes(full_marks, right,
     notebook = ipynb(right.replace("(sum(squares) / len(squares)) ** 0.5", "0"))
     said = full_marks({"n_step.py": script, "n_step.ipynb": notebook}).said
     assert "n_step_td from n_step.ipynb" in said and "rms_error" in said.partition("n_step.py;")[0]
+
+
+def test_a_right_caller_in_an_older_file_is_found_despite_its_helper(grade, right):
+    older = right + "def n_step_return(*arguments): return 1"
+    result = grade({"a.py": saved(older, 0), "b.py": saved(letter("B"), 1)})
+    assert {m.exercise for m in result.marks if m.score < m.max_score} == {"n_step_return"}
 
 
 def test_of_two_letters_the_later_counts_even_if_it_is_wrong(grade, right):
