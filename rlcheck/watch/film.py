@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from rlenv.experiments import NotDrawn
 
 NO_ACTION = -1
-MOST_FRAMES = 200_000  # no further episode is begun after this many
 Tables = Mapping[str, ArrayLike]
 
 
@@ -23,6 +22,7 @@ class Film:
     def __init__(self, world: dict[str, Any], label: str = "") -> None:
         self.world = world
         self.label = label  # where two films are shown side by side
+        self.most_frames = 200_000  # no further episode is begun after this many
         self.words = ("Episode", "step")
         self.starts: list[int] = []  # each episode's first frame
         self.places = array("d")  # the state, or each of its coordinates
@@ -46,7 +46,7 @@ class Film:
 
     @property
     def full(self) -> bool:
-        return len(self) >= MOST_FRAMES
+        return len(self) >= self.most_frames
 
     def begin(self, state: Any = -1) -> None:
         """Start an episode. A planner's film has no agent, and so no states."""
@@ -84,6 +84,7 @@ class Camera:
     """An environment that films what is played on it. `look` gives the tables as they now stand.
 
     A step's update is made before the next step is taken, so that is when the camera looks.
+    `look` gives none if they cannot be seen just now.
     """
 
     def __init__(self, env: Any, film: Film, look: Callable[[], Tables]) -> None:
@@ -102,8 +103,8 @@ class Camera:
         return self.state, info
 
     def step(self, action: int) -> Any:
-        if self._film:
-            self._film.show(self._look())
+        if self._film and (tables := self._look()):
+            self._film.show(tables)
         self.state, reward, *_ = result = self._env.step(action)
         self._film.step(action, reward, self.state)
         self.steps += 1

@@ -56,8 +56,8 @@ class Guard:
         except Stopped as stopped:
             where = describe_error(stopped.__cause__ or stopped, self._namespace).trace
             raise Endless(
-                f"One call of your code was still running after {self._seconds:g} seconds, so it "
-                f"was stopped. Does a loop never end? It was at:\n{name_cells(where)}"
+                f"One call of your code was stopped after {self._seconds:g} seconds.\n"
+                f"Does a loop never end? It was at:\n{name_cells(where)}"
             ) from stopped
         except (Exception, SystemExit) as raised:
             error = describe_error(raised, self._namespace)

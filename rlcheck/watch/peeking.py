@@ -39,15 +39,27 @@ def holder(frames: list[FrameType], returned: Any) -> Variable | None:
     return same[0] if same else next(equal, None)
 
 
+def named(frames: list[FrameType], name: str) -> Variable | None:
+    return next(((frame.f_code, name) for frame in frames if name in frame.f_locals), None)
+
+
 def as_table(value: Any, shape: tuple[int, ...]) -> Any:
-    """The value as an array of floats, or None unless it is numbers of this shape."""
-    if not isinstance(value, np.ndarray | list):
-        return None
+    """The value as an array of floats, or None unless it is numbers of this shape.
+
+    A dict may give rows or entries by their indices, and those that it lacks are 0.
+    """
     try:
-        table = np.asarray(value, float)
-    except (TypeError, ValueError):
-        return None
-    return table if table.shape == shape else None
+        if isinstance(value, dict) and value:
+            table = np.zeros(shape)
+            for index, entry in value.items():
+                table[index] = entry
+            return table
+        if isinstance(value, np.ndarray | list) and len(value) == shape[0]:
+            table = np.asarray(value, float)
+            return table if table.shape == shape else None
+    except (TypeError, ValueError, IndexError):
+        pass
+    return None
 
 
 def peek(outer: FrameType, variables: Mapping[str, Variable | None]) -> dict[str, Any]:
@@ -85,16 +97,14 @@ def versions(plan: Callable[[], Any], shapes: list[tuple[int, ...]]) -> list[Tab
 def _trace(
     plan: Callable[[], Any], shapes: list[tuple[int, ...]], depth: int
 ) -> tuple[Any, list[list[Table]]]:
-    histories: dict[Variable, list[Table]] = {}
-    lengths = {shape[0] for shape in shapes}
+    histories: dict[tuple[object, ...], list[Table]] = {}
     outer, before = sys._getframe(), sys.gettrace()
 
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
         for name, value in frame.f_locals.items():
-            sized = isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim)
-            for shape in shapes if sized and len(value) in lengths else ():
+            for shape in shapes if isinstance(value, np.ndarray | list | dict) else ():
                 if (table := as_table(value, shape)) is not None:
-                    history = histories.setdefault((frame.f_code, name), [])
+                    history = histories.setdefault((frame.f_code, name, shape), [])
                     if not history or table.tobytes() != history[-1].tobytes():
                         history[MOST_VERSIONS:] = []
                         history.append(table.copy())

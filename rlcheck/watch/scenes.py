@@ -26,7 +26,7 @@ from rlenv import (
 )
 from rlenv.experiments import NotDrawn
 
-LONG_EPISODE = 150  # a longer recorded one is cut off at about this many of its steps
+LONG_EPISODE = 250  # a longer recorded one is cut off at about this many of its steps
 _GREEK = {"alpha": "α", "gamma": "γ", "lam": "λ", "epsilon": "ε", "theta": "θ", "kappa": "κ"}
 
 
@@ -96,14 +96,20 @@ def playing(
             seen.update(dict.fromkeys(peeking.frames_below(here)))
             return tables
 
-        variables = {}
         try:
             returned = play(Camera(copy.deepcopy(env), Film(world), note_frames))
             variables = {name: peeking.holder([*seen], returned[name]) for name in tables}
-        except Exception:
-            pass  # it will fail again below, where its steps until then are filmed
+        except Exception:  # it will fail again below, where its steps until then are filmed
+            variables = {name: peeking.named([*seen], name) for name in tables}
 
-        camera = Camera(copy.deepcopy(env), film, lambda: tables | peeking.peek(here, variables))
+        def look() -> Tables:
+            if not camera.steps:
+                return tables
+            held = peeking.peek(here, variables)
+            now = {name: peeking.as_table(held.get(name), tables[name].shape) for name in tables}
+            return {} if any(table is None for table in now.values()) else now
+
+        camera = Camera(copy.deepcopy(env), film, look)
         for _ in range(episodes):
             tables = {name: np.array(table, float) for name, table in play(camera).items()}
             camera.end_episode(tables)

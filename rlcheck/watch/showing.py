@@ -22,6 +22,9 @@ from rlcheck.watch.page import Page, Take
 from rlcheck.watch.scenes import Scene
 from rlenv.experiments import Code, Lab, NotDrawn, NotWritten
 
+# Code that fails its tests may well never find the goal, or never end.
+SECONDS_IF_WRONG, FRAMES_IF_WRONG = 3, 20_000
+
 
 def read_scenes(folder: Path, namespace: Mapping[str, Any], data: Mapping[str, Any]) -> list[Scene]:
     path = folder / SCENES_FILE
@@ -40,7 +43,7 @@ def watch(name: str, plan: Plan, runner: LocalRunner, scenes: list[Scene]) -> Pa
     waiting: list[str] = []
     if not subject.hung:
         chosen = _scenes_for(subject.verdict.exercise.name, scenes, plan.manifest)
-        takes += _record(chosen, runner.namespace, plan.manifest, waiting)
+        takes += _record(chosen, runner.namespace, plan.manifest, bool(subject.feedback), waiting)
     if not takes:
         takes = [case_take(subject, plan, runner)]
         takes[0].caption = " ".join([takes[0].caption, *waiting[:1]]).strip()
@@ -57,7 +60,11 @@ def _scenes_for(name: str, scenes: list[Scene], manifest: Manifest) -> list[Scen
 
 
 def _record(
-    scenes: list[Scene], namespace: dict[str, Any], manifest: Manifest, waiting: list[str]
+    scenes: list[Scene],
+    namespace: dict[str, Any],
+    manifest: Manifest,
+    wrong: bool,
+    waiting: list[str],
 ) -> Iterator[Take]:
     """A scene that fails keeps its steps until then. One that needs a stub joins `waiting`."""
     for scene in scenes:
@@ -65,11 +72,12 @@ def _record(
         if not callable(namespace.get(owner)):
             continue
         film, failure = Film(scene.world), None
+        film.most_frames = FRAMES_IF_WRONG if wrong else film.most_frames
         parameters = manifest.exercise(scene.exercise).parameters
         record = partial(scene.record, film, getattr(Code(namespace), owner), parameters)
         try:
             with own_random_state(), np.errstate(all="ignore"):
-                Guard(namespace).run(record)
+                Guard(namespace, SECONDS_IF_WRONG if wrong else None).run(record)
         except NotWritten as reason:
             waiting.append(f"There will be more to watch later: {reason}")
             continue

@@ -40,6 +40,8 @@ def planning(
         before, more = history[0], _if_written(beside, history[0])
         film.begin()
         film.show({name: before} | more)
+        if len(history) == 1:
+            film.notes = ["no variable was seen to change on the way, so this is the result"]
         for number, sweep in enumerate(_sweeps(history)):
             film.starts += [len(film)] * bool(number)
             for table in sweep:
@@ -61,13 +63,15 @@ def _if_written(beside: Callable[[Table], Tables], table: Table) -> dict[str, Ar
 
 
 def _sweeps(history: list[Table]) -> list[list[Table]]:
-    """A new sweep begins when the planner goes back to an earlier state."""
+    """A new sweep begins when the planner turns back, in whichever order it takes the states."""
+    changed = [np.nonzero(one != other)[0].tolist() or [0] for one, other in pairwise(history)]
+    backwards = sum(np.sign(after[0] - before[0]) for before, after in pairwise(changed)) < 0
     sweeps: list[list[Table]] = []
     reached = math.inf
-    for before, table in pairwise(history):
-        states = np.nonzero(before != table)[0].tolist() or [0]
-        if states[0] <= reached:
+    for table, states in zip(history[1:], changed, strict=True):
+        places = [-state for state in states] if backwards else states
+        if min(places) <= reached:
             sweeps.append([])
         sweeps[-1].append(table)
-        reached = states[-1]
+        reached = max(places)
     return sweeps

@@ -94,6 +94,27 @@ def test_a_run_that_crashes_keeps_its_steps_until_then(student):
     assert take.opens_at == len(take.films[0]) - 1 > 12
 
 
+def test_a_table_that_cannot_be_seen_is_shown_only_between_episodes(student):
+    learner = student(
+        "07-q-learning",
+        """
+        def q_learning(env, Q, choose_action, alpha, gamma):
+            rows = tuple(np.array(Q))
+            s, done = env.reset()[0], False
+            while not done:
+                a = choose_action(rows[s][: env.n_legal[s]])
+                after, reward, terminated, truncated, _ = env.step(a)
+                best = rows[after][: env.n_legal[after]].max()
+                rows[s][a] += alpha * (reward + gamma * best - rows[s][a])
+                s, done = after, terminated or truncated
+            return list(rows)
+        """,
+    )
+    scene = playing("q_learning", "The cliff", rlenv.cliff(), 1, alpha=0.5, gamma=1.0)
+    [film] = learner.watch("q_learning", [scene]).takes[0].films
+    assert list(film.shown) == [0, len(film) - 1]
+
+
 def test_the_guard_stops_one_long_call_but_not_many_short_ones():
     namespace = {}
     code = "import time\ndef spin(seconds):\n    end = time.process_time() + seconds\n"

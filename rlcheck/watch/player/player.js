@@ -27,7 +27,8 @@ async function open(number) {
   byId("by").textContent = reel.words[0].toLowerCase();
   byId("episodes").textContent = `of ${(byId("episode").max = reel.starts.length)}`;
   byId("scrub").max = reel.length - 1;
-  byId("controls").hidden = byId("status").hidden = reel.length < 2;
+  byId("controls").hidden = reel.length < 2;
+  byId("status").hidden = reel.length < 2 && !reel.notes.length;
   byId("jump").hidden = reel.starts.length < 2;
   byId("below").hidden = !reel.tables.length;
   byId("differs-key").hidden = reels.length < 2;
