@@ -28,13 +28,33 @@ class SetScore(_Change, frozen=True):
 
     exercise: str
     points: float
+    items: tuple[int, ...] = ()  # of the rubric. If there are any, the points follow theirs
 
     @property
     def slot(self) -> str:
         return f"SetScore {self.exercise}"
 
+    def points_now(self, scheme: Scheme) -> float | None:
+        """None if all its items have been removed from the rubric, so that it is no mark."""
+        return scheme.rubric_points(self.exercise, self.items) if self.items else self.points
+
     def __str__(self) -> str:
-        return f"{show_points(self.points)} for {self.exercise}"
+        how = " by the rubric" if self.items else ""
+        return f"{show_points(self.points)} for {self.exercise}{how}"
+
+
+class Remark(_Change, frozen=True):
+    """A comment on one exercise, which the student reads beside it."""
+
+    exercise: str
+    text: str
+
+    @property
+    def slot(self) -> str:
+        return f"Remark {self.exercise}"
+
+    def __str__(self) -> str:
+        return f'the comment "{self.text}" on {self.exercise}'
 
 
 class Adjust(_Change, frozen=True):
@@ -134,6 +154,7 @@ class Accept(_Change, frozen=True):
 
 Change = (
     SetScore
+    | Remark
     | Adjust
     | Comment
     | Excuse
@@ -174,7 +195,7 @@ def check(change: Change, scheme: Scheme) -> None:
     """Raises InputError for a change that cannot be meant."""
     worth = scheme.automatic | scheme.written
     match change:
-        case SetScore(name, _) if name not in worth:
+        case SetScore(name, _) | Remark(name, _) if name not in worth:
             raise InputError(f"{scheme.name} has no exercise {name}. {suggest(name, list(worth))}")
         case SetScore(name, points) if not 0 <= points <= worth[name]:
             raise InputError(

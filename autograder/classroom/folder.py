@@ -364,10 +364,10 @@ class ClassFolder:
 
 
 def _signed(by: str | None, why: str = "") -> Signature:
-    return Signature(by or _user(), now(), why)
+    return Signature(by or user_name(), now(), why)
 
 
-def _user() -> str:
+def user_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # as in a container whose user has no name

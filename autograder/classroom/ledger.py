@@ -17,7 +17,7 @@ from autograder.course.deadlines import LatePolicy
 from autograder.intake.downloads import safe_name
 from autograder.intake.roster import Member
 from autograder.report.concerns import Concern, Kind
-from autograder.report.standing import Scheme, Standing
+from autograder.report.standing import RubricItem, Scheme, Standing
 
 
 class Ledger:
@@ -38,7 +38,8 @@ class Ledger:
         enrolment = enrol(listings, list(self.attempts.values()), matches)
         stored, state = store.fact("gradebook", StoredGradebook, None), store.state()
         self.gradebook = Gradebook(stored) if stored else None
-        scheme = replace(scheme, synthetic=state.synthetic)
+        rubrics = store.fact("rubrics", dict[str, tuple[RubricItem, ...]], {})
+        scheme = replace(scheme, synthetic=state.synthetic, rubrics=rubrics)
         self.facts = Facts(scheme, policy, state, enrolment, downloads_of)
         excused = self.gradebook.excused() if self.gradebook else set()
         self.facts.excused = excused | set(store.fact("excused on Canvas", list[str], []))

@@ -44,4 +44,5 @@ def parcels(ledger: Ledger) -> tuple[list[Parcel], list[Concern]]:
 
 
 def _shown(standing: Standing) -> object:
-    return standing.attempt, standing.score, standing.points, standing.late, standing.comment
+    words = standing.comment, standing.remarks, standing.rubric_items
+    return standing.attempt, standing.score, standing.points, standing.late, words

@@ -14,6 +14,7 @@ from autograder.classroom.decisions import (
     Decision,
     Excuse,
     Extend,
+    Remark,
     SetLateness,
     SetScore,
     in_force,
@@ -122,9 +123,12 @@ class _Reckoning:
     def add_up_points(self) -> Status:
         found, summary, scheme = self.found, self.summary, self.scheme
         worth = scheme.points
-        changes = (each.change for each in self.decided.values())
-        scores = {each.exercise: each.points for each in changes if isinstance(each, SetScore)}
+        changes = [each.change for each in self.decided.values()]
+        marks = [each for each in changes if isinstance(each, SetScore)]
+        scores = {e.exercise: now for e in marks if (now := e.points_now(scheme)) is not None}
         found.points = found.by_hand = {name: scores[name] for name in worth if name in scores}
+        found.rubric_items = {each.exercise: each.items for each in marks if each.items}
+        found.remarks = {e.exercise: e.text for e in changes if isinstance(e, Remark) and e.text}
         if not self.attempt:
             if found.by_hand or Adjust.__name__ in self.decided:
                 found.raw_score = total(found.by_hand.values())

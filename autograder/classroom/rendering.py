@@ -14,7 +14,6 @@ from autograder.classroom.store import STATE_FOLDER, Store
 from autograder.course.assignment import Assignment
 from autograder.course.edition import hash_files
 from autograder.course.kit import ROOT, files_under
-from autograder.course.solution import assemble
 from autograder.errors import InputError
 from autograder.grade.result import Result
 from autograder.intake.spreadsheets import csv_lines, exact_csv_lines
@@ -22,6 +21,7 @@ from autograder.report import pages
 from autograder.report.concerns import Kind
 from autograder.report.grades_csv import grade_rows
 from autograder.report.overview import Overview
+from autograder.report.questions import Questions
 from autograder.report.results_json import to_gradescope
 from autograder.report.standing import Scheme, Standing
 from autograder.writing import OutputFolder, zipped
@@ -62,6 +62,7 @@ def write_folder(
 ) -> None:
     output, scheme = output_folder(path), overview.scheme
     current: set[str] = set()
+    questions = Questions(assignment)
 
     def write(name: str, chunks: Iterable[str] | bytes) -> None:
         refuse_foreign(output, [name])
@@ -75,7 +76,7 @@ def write_folder(
     store.note("pages", {})
     stamps = {}
     for each in filter(_has_feedback, overview.standings):
-        shown = (scheme, replace(each, concerns=()), each.is_final, _renderer())
+        shown = (scheme, replace(each, concerns=()), each.is_final, questions.wordings, _renderer())
         revision = extras.result_revisions.get(each.attempt or 0)
         stamp = hashlib.sha256(ascii((shown, revision)).encode()).hexdigest()[:16]
         old_stamp, names = before.get(each.student.id, ("", []))
@@ -83,7 +84,7 @@ def write_folder(
             refuse_foreign(output, names)
             current.update(names)
         else:
-            files = _students_files(scheme, each, store.result(each.attempt or 0))
+            files = _students_files(scheme, questions, each, store.result(each.attempt or 0))
             names = list(files)
             for name, text in files.items():
                 write(name, [text])
@@ -95,15 +96,15 @@ def write_folder(
         write(GRADEBOOK, exact_csv_lines(extras.upload.rows))
     if extras.for_moodle:
         feedback = {
-            f"{each.folder}/feedback.html": _moodle_page(path, store, scheme, each)
+            f"{each.folder}/feedback.html": _moodle_page(path, store, scheme, questions, each)
             for each in extras.for_moodle
         }
         write(MOODLE_FEEDBACK, zipped(feedback))
     if scheme.written:
-        write(WRITTEN, _written_page(store, overview, assignment))
+        write(WRITTEN, _written_page(store, overview, questions))
     write(JUNIT, pages.junit_xml(overview))
     write(SUMMARY, pages.job_summary(overview))
-    write(REPORT, pages.report_page(overview))
+    write(REPORT, pages.report_page(overview, questions))
     output.finish(current)
     store.note("pages", stamps)
     if not (path / MARKS).exists() and not store.state().marks_files:
@@ -112,13 +113,18 @@ def write_folder(
 
 
 def _has_feedback(standing: Standing) -> bool:
-    return standing.attempt is not None or standing.score is not None or bool(standing.comment)
+    has_words = bool(standing.comment or standing.remarks)
+    return standing.attempt is not None or standing.score is not None or has_words
 
 
-def _students_files(scheme: Scheme, standing: Standing, result: Result | None) -> dict[str, str]:
+def _students_files(
+    scheme: Scheme, questions: Questions, standing: Standing, result: Result | None
+) -> dict[str, str]:
     shown = result or Result(scheme.name, "", None, [])
     folder = f"students/{standing.student.id}"
-    files = {feedback_file(standing.student.id): pages.feedback_page(scheme, standing, shown)}
+    files = {
+        feedback_file(standing.student.id): pages.feedback_page(scheme, questions, standing, shown)
+    }
     if result:
         files[f"{folder}/results.json"] = json.dumps(to_gradescope(result, standing.late))
     if shown.code:
@@ -126,22 +132,22 @@ def _students_files(scheme: Scheme, standing: Standing, result: Result | None) -
     return files
 
 
-def _moodle_page(path: Path, store: Store, scheme: Scheme, parcel: Parcel) -> bytes:
+def _moodle_page(
+    path: Path, store: Store, scheme: Scheme, questions: Questions, parcel: Parcel
+) -> bytes:
     standing = parcel.standing
     if not parcel.is_shared:
         return (path / feedback_file(standing.student.id)).read_bytes()
-    files = _students_files(scheme, standing, store.result(standing.attempt or 0))
+    files = _students_files(scheme, questions, standing, store.result(standing.attempt or 0))
     return _encoded(files[feedback_file(standing.student.id)])
 
 
-def _written_page(store: Store, overview: Overview, assignment: Assignment) -> Iterator[str]:
+def _written_page(store: Store, overview: Overview, questions: Questions) -> Iterator[str]:
     def answers(question: str) -> Iterator[tuple[Standing, str]]:
         for each in overview.graded:  # read one at a time, so that memory stays flat
             yield each, store.written(each.attempt or 0).get(question, "")
 
-    solution = assemble(assignment)
-    model_answers = {name: solution.model_answer(name) for name in overview.scheme.written}
-    return pages.written_page(overview.scheme, assignment.rubric(), model_answers, answers)
+    return pages.written_page(overview.scheme, questions, answers)
 
 
 def _encoded(text: str) -> bytes:

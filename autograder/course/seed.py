@@ -47,13 +47,20 @@ def check_of(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()[:8]
 
 
+def private_folder(home: Path) -> Path:
+    """Kept from other users, and from git."""
+    folder = home / PRIVATE_FOLDER
+    folder.mkdir(mode=0o700, exist_ok=True)
+    (folder / ".gitignore").write_text("*\n")
+    return folder
+
+
 def make_seed(home: Path) -> bool:
     """False if there is one already."""
     path = home / SEED_FILE
     if path.exists():
         return False
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    (path.parent / ".gitignore").write_text("*\n")
+    private_folder(home)
     draft = path.with_name(f"seed-{os.getpid()}")
     draft.write_text(secrets.token_hex(16) + "\n")
     try:

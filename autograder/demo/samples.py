@@ -43,11 +43,33 @@ def sample_class(edition: Edition) -> dict[str, bytes]:
             ":submitters": [{":name": student.name, ":email": student.email}],
             ":created_at": DUE + timedelta(hours=30 if is_late else -number),
         }
-    roster = csv_lines([["name", "email"], *([each.name, each.email] for each in everyone)])
     return files | {
         f"{DOWNLOAD}/submission_metadata.yml": yaml.safe_dump(records, sort_keys=False).encode(),
-        ROSTER: "".join(roster).encode(),
+        ROSTER: _roster(everyone),
     }
+
+
+def term_download(
+    edition: Edition, size: int, due: datetime, with_trouble: bool
+) -> dict[str, bytes]:
+    """Laid out as Blackboard's, whose names hold the time. The roster is among the files."""
+    everyone = list(synthetic_students(edition, size, seed=due.day))
+    *students, _missing = everyone
+    if with_trouble:
+        _add_accidents(students, edition.manifest.module)
+        students[-3] = replace(students[-3], email="a-mistyped-login@example.edu")
+    files = {ROSTER: _roster(everyone)}
+    for number, student in enumerate(students, 1):
+        time = due + timedelta(hours=30 if number == len(students) else -number)
+        login = student.email.partition("@")[0]
+        name = f"Homework_{login}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{student.file_name}"
+        files[name] = student.content
+    return files
+
+
+def _roster(students: list[SyntheticStudent]) -> bytes:
+    rows = ([each.name, each.email, each.email.partition("@")[0]] for each in students)
+    return "".join(csv_lines([["name", "email", "username"], *rows])).encode()
 
 
 def _add_accidents(students: list[SyntheticStudent], module: str) -> None:

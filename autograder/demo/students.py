@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -59,6 +60,8 @@ def _work(edition: Edition, number: int, rng: random.Random) -> tuple[Solution, 
             unstarted = "not started", stub.definitions[name].body
             flaws[name], body = _slip(edition, exercise, rng) or unstarted
             answer = replace(answer, body=body)
+        if exercise.kind == "written" and name not in flaws:
+            answer = replace(answer, body=_in_part(solution.model_answer(name), number))
         answers.append(answer)
     answers[0] = replace(answers[0], body=f"    synthetic_student = {number}\n{answers[0].body}")
     helpers = {n: d for n, d in solution.definitions.items() if n not in edition.manifest.names}
@@ -79,6 +82,14 @@ def _slip(edition: Edition, exercise: Exercise, rng: random.Random) -> tuple[str
         if wrong := [option for option in options if option != right]:
             return "wrong answer", f'    return "{rng.choice(wrong)}"\n'
     return None
+
+
+def _in_part(model_answer: str, number: int) -> str:
+    """Some of its sentences, so that answers earn different marks."""
+    rng, sentences = random.Random(number), re.split(r"(?<=\.)\s+(?=[A-Z])", model_answer)
+    kept = [each for each in sentences if rng.random() < 0.7] or sentences[:1]
+    text = textwrap.indent(textwrap.fill(" ".join(kept), 92), "    ")
+    return f'    return r"""\n{text}\n    """\n'
 
 
 def _renamed(function: Definition, name: str) -> Definition:

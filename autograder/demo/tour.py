@@ -1,5 +1,8 @@
-"""The demo: release, grade three submissions, then grade a class."""
+"""The demo: release, grade three submissions, grade a class, then set up a term."""
 
+import shlex
+import shutil
+import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,6 +17,7 @@ from autograder.course.course import Course, built_in_course
 from autograder.course.edition import Edition, read_edition
 from autograder.course.seed import make_seed
 from autograder.demo.samples import DOWNLOAD, ROSTER, late_policy, sample_class, sample_scripts
+from autograder.demo.term import DOWNLOADS, NAMES, TO_COME, make_term
 from autograder.errors import InputError
 from autograder.grade.grader import Grader, own_code_confinement
 from autograder.writing import write_files
@@ -22,6 +26,7 @@ from rlcheck.judging.marks import show_points
 from rlcheck.judging.summary import show_mark
 
 SHOWCASE = "04-n-step"
+TERM = "term"
 MARKER = "ABOUT-THIS-DEMO.txt"
 ABOUT = "Written by `rlcourse demo`. Every student here is synthetic. It holds the solutions.\n"
 
@@ -41,6 +46,10 @@ def tour(out: Path) -> Iterator[str]:
     yield from _grade_samples(course, edition, out / "samples")
     yield f"3. A synthetic class's work on {SHOWCASE}\n"
     yield from _grade_class(replace(course, late=late_policy(SHOWCASE)), edition, out)
+    yield f"\n4. A synthetic term of {len(NAMES)} assignments, with marking and settling left to do"
+    if not make_term(out / TERM):
+        yield f"   It is as you left it. To start afresh, delete {out / TERM}."
+    yield _ending(out)
 
 
 def _claim(out: Path) -> None:
@@ -90,11 +99,18 @@ def _grade_class(course: Course, edition: Edition, out: Path) -> Iterator[str]:
     )
     for mistake, makers in overview.causes[:3]:
         yield f"   {len(makers):3}  {mistake.exercise} {mistake.misunderstanding}"
-    yield (
+
+
+def _ending(out: Path) -> str:
+    beside_python = Path(sys.executable).with_name("rlcourse")  # its environment may not be active
+    program = shutil.which(str(beside_python)) or "rlcourse"
+    return (
         f"\nAll the files are in {out}:\n"
         "   releases/   student.zip, gradescope.zip and solution.zip for each assignment\n"
         "   samples/    the three submissions\n"
         "   class/      the class's download and roster\n"
-        "   graded/     grades.csv, and a feedback page for each student\n"
-        f"\nOpen the report: {(folder.path / REPORT).resolve()}"
+        f"   graded/     grades.csv, {REPORT}, and a feedback page for each student\n"
+        f"   {TERM}/       a course folder; its {DOWNLOADS}/{TO_COME}.zip is yours to drop in\n"
+        "\nOpen the staff site on the synthetic term:\n"
+        f"   {shlex.join([program, 'serve', '--course', str((out / TERM).resolve())])}"
     )

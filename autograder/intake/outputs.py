@@ -33,6 +33,11 @@ class _Notebook(Struct):
     nbformat_minor: int = 0
 
 
+def cells_of(notebook: bytes) -> list[_Cell]:
+    """With no output but PNG images. Raises msgspec's errors."""
+    return msgspec.json.decode(notebook.removeprefix(codecs.BOM_UTF8), type=_Notebook).cells
+
+
 def without_printed_output(content: mmap.mmap, room_for_figures: int) -> bytes:
     """The decoder steps over every field that is not named above."""
     start = len(codecs.BOM_UTF8) * (content[:3] == codecs.BOM_UTF8)

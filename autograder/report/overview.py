@@ -34,6 +34,11 @@ class Overview:
     def scores(self) -> list[float]:
         return [each.score for each in self.standings if each.score is not None]
 
+    @cached_property
+    def settled(self) -> int:
+        """How many students have a final grade, or rightly have none."""
+        return sum(each.is_final or not each.concerns for each in self.standings)
+
     @property
     def mean(self) -> float | None:
         return round(statistics.fmean(self.scores), 2) if self.scores else None
@@ -42,14 +47,14 @@ class Overview:
     def median(self) -> float | None:
         return round(statistics.median(self.scores), 2) if self.scores else None
 
-    @property
+    @cached_property
     def histogram(self) -> list[int]:
         """How many scores fall in each tenth of the maximum. The last holds full marks too."""
         shares = (score / (self.scheme.max_score or 1) for score in self.scores)
         counts = Counter(min(BINS - 1, int(round(share * BINS, 9))) for share in shares)
         return [counts[tenth] for tenth in range(BINS)]
 
-    @property
+    @cached_property
     def pass_rates(self) -> list[PassRate]:
         rates = []
         for name, worth in self.scheme.automatic.items():
@@ -58,7 +63,7 @@ class Overview:
             rates.append(PassRate(name, worth, mean, sum(each >= worth for each in earned)))
         return rates
 
-    @property
+    @cached_property
     def causes(self) -> list[tuple[Cause, list[str]]]:
         """Each diagnosis and who has it, the most common first."""
         makers = defaultdict(list)
@@ -67,7 +72,7 @@ class Overview:
                 makers[cause].append(each.student.id)
         return sorted(makers.items(), key=lambda pair: (-len(pair[1]), pair[0]))
 
-    @property
+    @cached_property
     def wrong_choices(self) -> dict[str, dict[str, list[str]]]:
         """Question -> a wrong choice -> who made it, the most common first."""
         choosers: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -79,7 +84,15 @@ class Overview:
             questions.setdefault(question, {})[choice] = who
         return questions
 
-    @property
+    def choice_counts(self, question: str, right: str) -> dict[str, int]:
+        """How many students made each choice, the right one too."""
+        chose_right = (
+            e for e in self.graded if e.by_tests.get(question) and question not in e.wrong_choices
+        )
+        wrong = self.wrong_choices.get(question, {})
+        return {right: sum(1 for _ in chose_right)} | {k: len(who) for k, who in wrong.items()}
+
+    @cached_property
     def concerns_by_kind(self) -> dict[Kind, list[Concern]]:
         kinds = defaultdict(list)
         for concern in self.concerns:

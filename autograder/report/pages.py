@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograder.course.deadlines import counted
 from autograder.grade.result import Result
+from autograder.report.listing import Listing
 from autograder.report.overview import Overview
+from autograder.report.questions import Questions
+from autograder.report.reflow import flowing, passages
+from autograder.report.search import search_text
 from autograder.report.standing import Scheme, Standing
 from rlcheck.judging.marks import show_points
 
@@ -20,13 +25,15 @@ _UNSHOWABLE = re.compile(
 )
 
 
-def feedback_page(scheme: Scheme, standing: Standing, result: Result) -> str:
-    return "".join(_render("feedback.html", scheme=scheme, standing=standing, result=result))
+def feedback_page(scheme: Scheme, questions: Questions, standing: Standing, result: Result) -> str:
+    work = {"standing": standing, "result": result, "listing": Listing(result)}
+    return "".join(_render("feedback.html", scheme=scheme, questions=questions, **work))
 
 
-def report_page(overview: Overview) -> Iterator[str]:
+def report_page(overview: Overview, questions: Questions) -> Iterator[str]:
     linked = {each.student.id for each in overview.standings if each.attempt}
-    return _render("report.html", scheme=overview.scheme, overview=overview, linked=linked)
+    values = {"overview": overview, "questions": questions, "linked": linked}
+    return _render("report.html", scheme=overview.scheme, **values)
 
 
 def junit_xml(overview: Overview) -> Iterator[str]:
@@ -38,47 +45,57 @@ def job_summary(overview: Overview) -> Iterator[str]:
 
 
 def written_page(
-    scheme: Scheme,
-    rubric: str,
-    model_answers: dict[str, str],
-    answers: Callable[[str], Iterable[tuple[Standing, str]]],
+    scheme: Scheme, questions: Questions, answers: Callable[[str], Iterable[tuple[Standing, str]]]
 ) -> Iterator[str]:
-    """`rubric` and `model_answers` are Markdown; `answers(question)` is the students' text."""
-    from markdown_it import MarkdownIt
+    """`answers(question)` gives the students' text."""
+    return _render("written.html", scheme=scheme, questions=questions, answers=answers)
 
-    markdown = MarkdownIt("js-default").render  # this preset escapes HTML
-    return _render(
-        "written.html",
-        scheme=scheme,
-        rubric=Markup(markdown(rubric)),
-        model_answers={name: Markup(markdown(text)) for name, text in model_answers.items()},
-        answers=answers,
-    )
+
+def showable(page: str) -> str:
+    return _UNSHOWABLE.sub("\ufffd", page)
 
 
 def _render(template: str, **values: object) -> Iterator[str]:
     stream = _environment().get_template(template).stream(**values)
     stream.enable_buffering(500)
-    return (_UNSHOWABLE.sub("\ufffd", chunk) for chunk in stream)
+    return map(showable, stream)
 
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    return environment()
+
+
+def environment(*more_folders: Path) -> Environment:
+    """The staff site adds its own templates to these."""
+    made = Environment(
+        loader=FileSystemLoader([Path(__file__).parent / "templates", *more_folders]),
         autoescape=lambda name: name != "summary.md",
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {
+    made.filters |= {
         "points": lambda points: "–" if points is None else show_points(points),
+        "signed": lambda points: f"{'−' if points < 0 else '+'}{show_points(abs(points))}",
         "percent": lambda part, whole: f"{100 * part / whole if whole else 0:.0f}%",
+        "counted": counted,
         "feedback_url": lambda student: f"students/{quote(student, safe='')}/feedback.html",
+        "passages": passages,
+        "flowing": flowing,
+        "search_text": search_text,
+        "markdown": _markdown,
         "md": _markdown_text,
     }
-    return environment
+    return made
+
+
+@lru_cache(maxsize=256)
+def _markdown(text: str) -> Markup:
+    from markdown_it import MarkdownIt
+
+    return Markup(MarkdownIt("js-default").render(text))  # this preset escapes HTML
 
 
 def _markdown_text(text: str) -> str:

@@ -15,6 +15,12 @@ Status = Literal[
 ]
 
 
+class RubricItem(NamedTuple):
+    id: int  # never used again within its question
+    text: str
+    points: float
+
+
 @dataclass(frozen=True)
 class Scheme:
     """What the reports say of the assignment."""
@@ -26,6 +32,7 @@ class Scheme:
     automatic: dict[str, float]  # exercise -> points
     written: dict[str, float]
     synthetic: bool = False  # the students are made up
+    rubrics: dict[str, tuple[RubricItem, ...]] = field(default_factory=dict)  # once they are in use
 
     @classmethod
     def of(cls, course: str, assignment: Assignment, synthetic: bool = False) -> "Scheme":
@@ -41,6 +48,11 @@ class Scheme:
     @property
     def max_score(self) -> float:
         return total(self.points.values())
+
+    def rubric_points(self, question: str, items: tuple[int, ...]) -> float | None:
+        """What these items add up to, kept between 0 and the question's worth."""
+        given = [each.points for each in self.rubrics.get(question, ()) if each.id in items]
+        return max(0.0, min(total(given), self.written.get(question, 0))) if given else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +93,8 @@ class Standing:
     adjustment: float = 0
     score: float | None = None  # None where there is nothing to base it on: that is not a zero
     comment: str = ""
+    remarks: dict[str, str] = field(default_factory=dict)  # exercise -> staff's comment on it
+    rubric_items: dict[str, tuple[int, ...]] = field(default_factory=dict)  # question -> ids
     slip_days_left: int | None = None  # after this assignment; None if the course has none
     causes: tuple[Cause, ...] = ()
     wrong_choices: dict[str, str] = field(default_factory=dict)  # question -> letters

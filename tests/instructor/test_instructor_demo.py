@@ -5,24 +5,34 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.course import built_in_course
+from autograder.classroom.folder import ClassFolder
+from autograder.course.course import built_in_course, open_course
 from autograder.course.edition import read_edition
-from autograder.demo import tour
+from autograder.demo import term, tour
 from autograder.demo.students import synthetic_students
+from autograder.report.concerns import Kind
 
 BUILT_IN = built_in_course(Path())
 
 
-def test_the_demo_ends_at_the_report_and_can_be_run_again(rlcourse, monkeypatch):
+def test_the_demo_ends_at_the_staff_site_and_can_be_run_again(rlcourse, monkeypatch):
     def smaller(home):
         return replace(built_in_course(home), names=[tour.SHOWCASE])
 
     monkeypatch.setattr(tour, "built_in_course", smaller)
+    monkeypatch.setattr(term, "STUDENTS", 8)
     printed = rlcourse("demo")
     assert "20 / 20" in printed
     assert " 0 / 20" in printed
     assert "Your numbers match a solution that" in printed
-    assert printed.rstrip().endswith(str(Path("demo/graded/report.html").resolve()))
+    assert printed.rstrip().endswith(f"rlcourse serve --course {Path('demo/term').resolve()}")
+    course = open_course(Path("demo/term"))
+    with ClassFolder(course, course.root / "graded" / term.SETTLED) as settled:
+        assert settled.standings() and all(each.is_final for each in settled.standings())
+    with ClassFolder(course, course.root / "graded" / term.UNDER_WAY) as under_way:
+        assert {Kind.TO_MARK, Kind.UNMATCHED, Kind.MISSING} <= {
+            e.kind for e in under_way.concerns()
+        }
     assert "synthetic" in Path("demo/graded/report.html").read_text(encoding="utf-8")
     assert [path.name for path in Path().iterdir()] == ["demo"]
     grades = Path("demo/graded/grades.csv").read_text(encoding="utf-8-sig")

@@ -18,7 +18,25 @@ for (const heading of table.tHead.rows[0].cells) {
   });
 }
 
-document.getElementById("filter").addEventListener("input", (event) => {
-  const wanted = event.target.value.toLowerCase();
-  for (const row of body.rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+// As search.py does. The words are kept in the history, so that Back finds them again.
+const filter = document.getElementById("filter");
+function search() {
+  const plain = filter.value.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
+  const words = plain.match(/[\p{L}\p{N}]+/gu) ?? [];
+  for (const row of body.rows) row.hidden = !words.every((word) => row.dataset.search.includes(word));
+}
+filter.addEventListener("input", () => {
+  search();
+  history.replaceState(filter.value, "");
 });
+addEventListener("pageshow", () => {
+  filter.value = history.state ?? "";
+  search();
+});
+
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("#attention details:not([open])")];
+  for (const each of folded) each.open = true;
+});
+addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)));

@@ -1,0 +1,29 @@
+"""Finding a student, whatever the accents, spacing or order of their names."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from anyascii import anyascii
+
+from autograder.report.standing import Standing, StudentRecord
+
+
+def search_words(text: str) -> list[str]:
+    """students.js does the same to what is typed into the static report."""
+    letters = unicodedata.normalize("NFKD", text).lower()
+    plain = "".join(c for c in letters if not unicodedata.category(c).startswith("M"))
+    return re.findall(r"[^\W_]+", plain)
+
+
+def search_text(standing: Standing) -> str:
+    """A student is found if this holds every word that was typed."""
+    return f"{_names(standing.student)} {standing.status}{' late' * bool(standing.late)}"
+
+
+@lru_cache(maxsize=2**16)
+def _names(student: StudentRecord) -> str:
+    person = student.person
+    name = f"{person.name} {anyascii(person.name)}"  # ø, ł and ß have no accent to take off
+    known = (name, re.sub("['’-]", "", name), student.id, person.email, person.sid)
+    return " ".join(dict.fromkeys(search_words(" ".join([*known, student.login, student.group]))))

@@ -1,0 +1,1 @@
+"""The staff site: a term's marking and settling, in a browser."""
