@@ -19,7 +19,7 @@ class Subject:
     feedback: str  # empty if the exercise passes
     case: Check | None  # the one that the feedback is about, or else a good one to look at
     shown: Check | None  # the same, or its first few steps if the feedback shows only those
-    diagnosis: str = ""  # the part of the feedback that names the cause
+    diagnosis: str = ""  # it goes above the case, and the rest of the feedback below
 
     @property
     def hung(self) -> bool:
@@ -60,6 +60,7 @@ def examine(name: str, plan: Plan, runner: Runner) -> Subject:
         )
     explanation = explain([verdict], plan, runner)
     feedback, diagnosis = explanation.text, explanation.diagnosis and explanation.diagnosis.text
+    feedback = feedback.removeprefix(diagnosis or "").strip() or feedback
     if verdict.waits:  # its own diagnosis could blame it for the helper's mistake
         helper = verdict.failed_helpers[0]
         cause = explain([examiner.verdict(plan.manifest.exercise(helper), False)], plan, runner)

@@ -44,9 +44,10 @@ function arrow(x, y, [down, right], length) {
 
 class Picture {
   constructor(parent, reel, title, width) {
-    if (title) parent.appendChild(document.createElement("h3")).textContent = title;
-    const holder = parent.appendChild(Object.assign(document.createElement("div"), { className: "picture" }));
-    this.svg = add(holder, "svg", { role: "img", "aria-label": title || "The world and its tables" });
+    this.holder = parent.appendChild(Object.assign(document.createElement("div"), { className: "picture" }));
+    this.holder.style.flex = `0 1 ${Math.max(width * 1.25, 110)}px`;
+    if (title) this.holder.appendChild(document.createElement("h3")).textContent = title;
+    this.svg = add(this.holder, "svg", { role: "img", "aria-label": title || "The world and its tables" });
     [this.back, this.front] = [add(this.svg, "g"), add(this.svg, "g")];
     Object.assign(this, { reel, width, painters: [] });
   }
@@ -55,6 +56,10 @@ class Picture {
   finish(height) {
     set(this.svg, { viewBox: `-2 -2 ${this.width + 4} ${height + 4}` });
     Object.assign(this.svg.style, { maxWidth: `${this.width * 1.25}px`, minWidth: `${this.width * 0.7}px` });
+    new ResizeObserver(() => {
+      this.scrolls = this.holder.scrollWidth > this.holder.clientWidth; // and then follows the agent
+      this.paint();
+    }).observe(this.holder);
     return this;
   }
 
@@ -121,6 +126,7 @@ class Picture {
       const [cx, cy] = points.at(-1) ?? [0, 0];
       set(ring, { cx, cy, visibility: points.length ? "visible" : "hidden", "data-place": this.reel.place() });
       set(trail, { d: through(points) });
+      if (this.scrolls) this.holder.scrollLeft = cx / this.width * this.holder.scrollWidth - this.holder.clientWidth / 2;
     });
   }
 }
@@ -316,7 +322,8 @@ function picturesOf(parent, reel) {
   } else if (states.length > LONGEST_ROW) {
     pictures.push(...orBare(placed).map(table => linePicture(parent, reel, table)));
   } else if (kind !== "none") {
-    pictures.push(rowPicture(parent, reel, placed));
+    const apart = placed.length > 1 && reel.world.actions.length > 4 && kind !== "bandit"; // or it would be very tall
+    pictures.push(...(apart ? placed.map(table => [table]) : [placed]).map(tables => rowPicture(parent, reel, tables)));
   }
   return [...pictures, ...reel.tables.filter(table => !placed.includes(table)).map(table => plainPicture(parent, reel, table))];
 }
