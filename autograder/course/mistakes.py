@@ -5,6 +5,7 @@ assignment that sets one of its functions. An assignment's own `mistakes.toml` a
 """
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,7 +103,9 @@ def _read_file(
 
 
 def _edited(function: Definition, entry: _Entry, place: str) -> str:
-    body = original = _without_comments(function.body)
+    # A method is kept as a function, but is quoted as it stands in its class.
+    margin = function.body.removesuffix(function.body.lstrip(" ")) if "." in function.name else ""
+    body = original = textwrap.indent(_without_comments(function.body), margin)
     for quoted, new in entry.edits:
         old = _without_comments(quoted)
         if not old or body.count(old) != 1:
@@ -113,6 +116,7 @@ def _edited(function: Definition, entry: _Entry, place: str) -> str:
         body = body.replace(old, _without_comments(new))
     if body == original:
         raise InputError(f"{place}: they leave the code of {function.name} as it is.")
+    body = re.sub(f"(?m)^{margin}", "", body)
     try:
         compile(function.head + body, function.name, "exec")
     except (SyntaxError, ValueError) as error:

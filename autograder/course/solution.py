@@ -187,7 +187,9 @@ def _import_lines(imports: Iterable[Import]) -> str:
 
     def group(module: str) -> list[str]:
         package = module.replace(".", " ").split()[0]
-        return groups[0 if package in sys.stdlib_module_names else 2 if package == "rlenv" else 1]
+        return groups[
+            0 if package in sys.stdlib_module_names else 2 if package in ("rlcheck", "rlenv") else 1
+        ]
 
     for each in sorted(imports, key=lambda each: (each.module, each.alias)):
         if each.module:

@@ -26,12 +26,12 @@ class TableModel:
     def pairs(self) -> list[Pair]:
         """A list of every (state, action) that is in the model, once each, in any order."""
         states, actions = np.nonzero(self.next_states >= 0)
-        return list(zip(states.tolist(), actions.tolist(), strict=False))
+        return list(zip(states.tolist(), actions.tolist(), strict=True))
 
     def predecessors(self, state: int) -> list[Pair]:
         """A list of every pair that the model now says leads to `state`, in any order."""
         states, actions = np.nonzero(self.next_states == state)
-        return list(zip(states.tolist(), actions.tolist(), strict=False))
+        return list(zip(states.tolist(), actions.tolist(), strict=True))
 
 
 class DynaQ:

@@ -64,7 +64,7 @@ def active_tiles(
     with n_tiles + 1 cells a side. Cells are numbered from 0, tiling after tiling, and within a
     tiling the last coordinate runs fastest. Do not change any argument.
     """
-    widths = [(x - a) / (b - a) * n_tiles for x, a, b in zip(point, low, high, strict=False)]
+    widths = [(x - a) / (b - a) * n_tiles for x, a, b in zip(point, low, high, strict=True)]
     tiles = []
     for tiling in range(n_tilings):
         tile = tiling
