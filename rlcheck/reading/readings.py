@@ -46,6 +46,7 @@ def variations(
         own = [at for at, step in enumerate(steps) if defined in step.binds | step.sets]
         later = steps[own[-1] + 1 :] if own else []
         yield from _without(program, [step for step in later if not step.only_defines])
+        yield from _without(program, [step for step in later if not _adds_a_name(step)])
         for name in dict.fromkeys([defined, *(name for s in steps for name in sorted(s.binds))]):
             binders = [step for step in steps if name in step.binds]
             for at in reversed(range(1, len(binders))):
@@ -81,6 +82,11 @@ def _shadowing(program: Program, steps: list[Statement]) -> list[Statement]:
         for step in steps
         if step.binds & taken and not step.only_defines and not _makes_a_function(step)
     ]
+
+
+def _adds_a_name(step: Statement) -> bool:
+    """Unlike `def min(...)` or `from numpy import *`, which change what a name already means."""
+    return step.only_defines and bool(step.binds) and not step.binds & vars(builtins).keys()
 
 
 def _makes_a_function(step: Statement) -> bool:

@@ -105,6 +105,7 @@ NOTEBOOKS = {
     "a wrong helper tried last": [("...", 1), (ROOT, 2), ("def root(x): return x", 3)],
     "two wrong variants": [("...", 1), (ROOT, 2), ("def n_step_return(*a): return 1", 3), ("def n_step_td(V, *a): return V", 4)],
     "a variant, and a trial that never ran": [("...", 1), (ROOT, 2), ("root = abs", None), (WRONG, 3)],
+    "a later cell replaces built-ins": [(ROOT, 1), ("...", 2), ("from numpy import *\nrange = 5", 3), ("def len(x): pass", 4)],
     "the stub run last": [("...", 1), (ROOT, 2), (STUB, 3)],
     "a broken copy below": [("...", 1), (ROOT, 2), ("def rms_error(V:\n    return", 3)],
     "an annotation from a deleted cell": [("...", 1), ("def root(x: Gone): return x ** 0.5", 2)],
