@@ -1,6 +1,7 @@
 import functools
 import textwrap
 
+import numpy as np
 import pytest
 
 from autograder.course.course import built_in_course
@@ -80,6 +81,18 @@ class Player:
     def numbers(self, side="last"):
         shown = self.page.evaluate(NUMBERS, side)
         return {name: float(text.replace("−", "-")) for name, text in shown.items() if text}
+
+    @staticmethod
+    def named(name, table, env, left_out=()):
+        """As the page names the entries of a table."""
+        states = [s for s in range(env.n_states) if not env.terminal[s] and s not in left_out]
+        if np.ndim(table) == 1:
+            return {f"{name}[{env.state_names[s]}]": table[s] for s in states}
+        return {
+            f"{name}[{env.state_names[s]}, {env.action_names[a]}]": table[s][a]
+            for s in states
+            for a in range(env.n_legal[s])
+        }
 
     def shows(self, expected, side="last"):
         """To the three digits of a cell."""

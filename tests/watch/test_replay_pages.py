@@ -32,18 +32,6 @@ NOTING_Q_LEARNER = """
 """
 
 
-def named(name, table, env, left_out=()):
-    """As the page names the entries of a table."""
-    states = [s for s in range(env.n_states) if not env.terminal[s] and s not in left_out]
-    if np.ndim(table) == 1:
-        return {f"{name}[{env.state_names[s]}]": table[s] for s in states}
-    return {
-        f"{name}[{env.state_names[s]}, {env.action_names[a]}]": table[s][a]
-        for s in states
-        for a in range(env.n_legal[s])
-    }
-
-
 def filmed_q_learning(student, env, episodes):
     """The page, and the learner's own table at each frame."""
     learner = student("07-q-learning", NOTING_Q_LEARNER)
@@ -58,14 +46,14 @@ def test_a_grid_shows_the_learners_own_table_at_every_step(student, player):
     player.open(replay)
     cliff = range(37, 47)
     for frame in range(6):
-        player.shows(named("Q", tables[frame], env, cliff))
+        player.shows(player.named("Q", tables[frame], env, cliff))
         player.page.get_by_role("button", name="Step", exact=True).click()
     [entry] = np.argwhere(tables[6] != tables[5]).tolist()
     assert player.listed[0].startswith(f"Q[{env.state_names[entry[0]]}, ")
     assert player.page.locator(".outline.changed").count() == 1
     for frame in len(tables) - 1, 777, 776, 3:
         player.scrub(frame)
-        player.shows(named("Q", tables[frame], env, cliff))
+        player.shows(player.named("Q", tables[frame], env, cliff))
     player.press("End")
     for state in 0, 24, 35, 36:
         row = tables[-1][state]
@@ -107,10 +95,12 @@ def test_on_a_chain_a_reward_travels_back(student, player, assignment, exercise,
     walk = Episode(list(range(10, 21)), [1] * 10, [0.0] * 9 + [1.0])
     player.open(learner.watch(exercise)).press("c")
     V = learner.namespace[exercise](np.zeros(21), walk, *settings, 1.0)
-    player.shows(named("V", V, env))
+    player.shows(player.named("V", V, env))
     assert player.page.locator(".outline.changed").count() == reached
     player.press("Shift+ArrowRight", *["ArrowRight"] * 7)
-    player.shows(named("V", learner.namespace[exercise](V, walk.prefix(7), *settings, 1.0), env))
+    player.shows(
+        player.named("V", learner.namespace[exercise](V, walk.prefix(7), *settings, 1.0), env)
+    )
 
 
 def test_a_bandit_shows_the_mean_of_what_each_arm_paid(student, player):
@@ -128,7 +118,7 @@ def test_states_with_fewer_actions_show_only_those(student, player):
     env = rlenv.maximization_bias()
     replay, tables = filmed_q_learning(student, env, 40)
     player.open(replay).press("End")
-    player.shows(named("Q", tables[-1], env))
+    player.shows(player.named("Q", tables[-1], env))
     assert len(player.numbers()) == 12
 
 
@@ -176,9 +166,9 @@ def test_a_planner_is_shown_sweep_by_sweep(student, player, in_place):
     player.press("Enter")
     player.page.get_by_role("button", name="Step back").click()
     assert player.status.startswith("Sweep 3,")
-    player.shows(named("V", sweeps[2], env, range(37, 47)))
+    player.shows(player.named("V", sweeps[2], env, range(37, 47)))
     player.press("End")
-    player.shows(named("V", sweeps[-1], env, range(37, 47)))
+    player.shows(player.named("V", sweeps[-1], env, range(37, 47)))
     assert (player.arrows(36), player.arrows(30)) == ([0], [1])
 
 
@@ -239,7 +229,7 @@ def test_100_000_steps_fit_in_3_mb_and_a_step_repaints_little(player, changes):
     assert player.file.stat().st_size < 3_000_000
     for frame in 99_999, 100, 50_499:
         player.scrub(frame)
-        player.shows(named("Q", kept[frame], env))
+        player.shows(player.named("Q", kept[frame], env))
     player.scrub(70_001)
     assert ("The numbers are those of" in player.status) == (changes > 1)
 

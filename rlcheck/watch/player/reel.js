@@ -53,11 +53,15 @@ class Reel {
     });
   }
 
-  /** Colours and bars keep one scale throughout, which suits the values at the end. */
+  /** Colours and bars keep one scale throughout. It suits the end, unless the values fade by then. */
   scaleOf(offset, size) {
-    const sizes = this.now.slice(offset, offset + size).map(Math.abs);
-    const usable = sizes.filter(each => each > 0 && each < Infinity).sort();
-    return { typical: usable[usable.length >> 1] ?? 1, largest: usable.at(-1) ?? 1 };
+    const sorted = values => values.map(Math.abs).filter(each => each > 0 && each < Infinity).sort();
+    const own = change => this.entries[change] >= offset && this.entries[change] < offset + size;
+    const every = Math.ceil(this.values.length / 5000);
+    const atEnd = sorted(this.now.slice(offset, offset + size));
+    const onTheWay = sorted(this.values.filter((_, change) => change % every === 0 && own(change)));
+    const typical = Math.max(...[atEnd, onTheWay].map(sizes => sizes[sizes.length >> 1] ?? 0)) || 1;
+    return { typical, largest: Math.max(atEnd.at(-1) ?? 0, typical) };
   }
 
   wind(frame) {

@@ -26,7 +26,7 @@ function format(value, digits = 3) {
 function colour(value, typical) {
   if (!Number.isFinite(value)) return "#ffb3b3";
   const strength = Math.abs(value) / (Math.abs(value) + typical);
-  return value ? `hsl(${value < 0 ? 28 : 218} 80% ${97 - 42 * strength}%)` : "#f6f7f9";
+  return value ? `hsl(${value < 0 ? 28 : 218} 80% ${97 - 36 * strength}%)` : "#f6f7f9";
 }
 
 const box = (x, y, width, height) => `M${x} ${y}h${width}v${height}h${-width}z`;
