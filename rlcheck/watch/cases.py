@@ -198,7 +198,8 @@ def _world(check: ValueCheck, path: Played | None) -> World:
     else:
         least = max(path.states) + 1
         shapes = [each.shape for each in arguments if isinstance(each, np.ndarray) and each.ndim]
-        shapes = [shape for shape in shapes if shape[0] >= least]
+        # A vector may hold weights, so go by a table with rows if there is one.
+        shapes = sorted((shape for shape in shapes if shape[0] >= least), key=len, reverse=True)
         n_states = shapes[0][0] if shapes else least
         n_actions = next((shape[1] for shape in shapes if len(shape) > 1), 0)
     labels = check.labels if len(check.labels) == n_states else [""] * n_states
