@@ -15,7 +15,7 @@ from autograder.report.concerns import Concern, Kind
 from autograder.report.standing import Scheme, Standing
 from rlcheck.judging.marks import show_points
 
-_CANVAS_ID = re.compile(r"\s*\(\d+\)$")
+_CANVAS_ID = re.compile(r"\s*[(（]\d+[)）]$")
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Gradebook:
             if filled or not self.is_canvas or is_points_possible(row):
                 rows.append(filled or row.cells)
         if self.is_canvas:
-            kept = [*range((self.sheet.column("section") or 0) + 1), self._column]
+            kept = [*_leading_columns(self.sheet), self._column]
             rows = [[cells[at] for at in kept] for cells in rows]
         upload.rows = rows
         return upload
@@ -109,6 +109,14 @@ class Gradebook:
         return {self._ids[row.place] for row in rows if row.place in self._ids}
 
 
+def _leading_columns(sheet: Spreadsheet) -> list[int]:
+    """In the one order that Canvas takes. It refuses an SIS ID without a login beside it."""
+    names = ["student"] if sheet.column("student") is not None else ["lastname", "firstname"]
+    sis = ["sis user id", "sis login id"] if sheet.column("sis login id") is not None else []
+    found = map(sheet.column, [*names, "id", *sis, "section"])
+    return [column for column in found if column is not None]
+
+
 def _is_same(row: Row, column: int, grade: float) -> bool:
     try:
         return abs((row.number(column) or 0) - grade) < 0.01
@@ -123,12 +131,6 @@ def read_gradebook(path: Path, scheme: Scheme, column: str | None) -> StoredGrad
         'Canvas\'s "Student", "ID" and "Section", or Moodle\'s "Identifier" (in English)',
     )
     if is_canvas(set(map(heading, sheet.header))):
-        order = [heading(title) for title in sheet.header[:3]]
-        if order[:2] != ["student", "id"] and order != ["lastname", "firstname", "id"]:
-            raise InputError(
-                f'Canvas would reject {path}: it must begin with "Student" and "ID". '
-                "Export the gradebook again."
-            )
         grades = _canvas_column(sheet, scheme, column)
         maxima = (row.number(grades) for row in sheet.rows if is_points_possible(row))
         return StoredGradebook(sheet, True, grades, next(maxima, None))

@@ -117,7 +117,8 @@ class Ledger:
         has_deadline = facts.policy.applies and facts.scheme.name in facts.policy.deadlines
         if has_deadline and attempts and all(each.layout == "folder" for each in attempts):
             yield Concern(Kind.NO_TIMES, "this download")
-        if carried := sum(each.layout == CARRIED_OVER for each in attempts):
+        counting = (self.attempts[each.attempt] for each in self.standings() if each.attempt)
+        if carried := sum(each.layout == CARRIED_OVER for each in counting):
             yield Concern(Kind.CARRIED_OVER, "this folder", f"{carried} submissions")
         yield from self.near_copies()
         for name in facts.state.gone_files:

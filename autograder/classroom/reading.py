@@ -17,11 +17,14 @@ from autograder.classroom.records import (
 )
 from autograder.classroom.store import Store, now
 from autograder.course.edition import hash_files
+from autograder.errors import InputError
 from autograder.intake.downloads import Download, Entry
 from autograder.intake.files import Unreadable
 from autograder.intake.moodle import worksheet_timings
 from autograder.intake.roster import Member, combine, members_of
 from autograder.report.standing import Scheme
+
+FEW_FILES = 3  # more could be a class, with the stub lying beside it
 
 
 def counted_downloads(store: Store) -> list[DownloadRecord]:
@@ -32,6 +35,12 @@ def counted_downloads(store: Store) -> list[DownloadRecord]:
 
 def add_download(store: Store, scheme: Scheme, download: Download, name: str) -> None:
     """No attempt counts until the whole download is recorded, so a kill adds none of them."""
+    sources = [each.student for each in download.entries]
+    if download.layout == "folder" and scheme.module in sources and len(sources) <= FEW_FILES:
+        raise InputError(
+            "This looks like one student's files, and nothing says whose. Put them in a folder "
+            "that bears the student's name or ID, and give the folder around that one."
+        )
     adding = _Adding(store, scheme, name)
     entries = [(each, download.layout) for each in download.entries]
     entries += [(each, STRAY) for each in download.strays]

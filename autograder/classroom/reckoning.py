@@ -298,11 +298,14 @@ class _Reckoning:
 
     def is_current(self, decision: Decision) -> bool:
         """Whether it was made about the files that now count."""
-        digests = {each.id: each.digest for each in self.attempts}
         if decision.attempt is None or not self.attempt:
             return not self.attempt
-        # An attempt that is no longer theirs was the same work under another name.
-        return digests.get(decision.attempt, self.attempt.digest) == self.attempt.digest
+        then = next((each for each in self.attempts if each.id == decision.attempt), None)
+        if not then:  # it is no longer theirs: it was the same work under another name
+            return True
+        if then.layout == CARRIED_OVER and then.timing.time:
+            return then.timing.time == self.attempt.timing.time
+        return then.digest == self.attempt.digest
 
     def answer_changed(self, decision: Decision, question: str) -> bool:
         if self.is_current(decision) or not self.summary or self.summary.fault:

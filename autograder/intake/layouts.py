@@ -29,6 +29,7 @@ _MOODLE = re.compile(r"(?P<name>.*?)_+(?:(?P<id>\d+)_)?assignsubmission_[a-z]+(?
 _BLACKBOARD = re.compile(
     r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
+_RECEIPT_LOGIN = re.compile(r"Name: .*\((.+)\)")
 _RECEIPT_TIME = re.compile(r"^Date Submitted:(.*)", re.MULTILINE)
 _D2L = re.compile(
     r"(?P<user>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<day>\w+\.? \w+\.?,? \d{4}),? "
@@ -99,25 +100,29 @@ def _blackboard(nodes: dict[str, Node]) -> list[HandIn]:
     matches = [match for name in nodes if (match := _BLACKBOARD.fullmatch(name))]
     # Both the assignment's title and a username may hold underscores.
     title = os.path.commonprefix([match["who"] for match in matches]).rpartition("_")[0]  # noqa: RUF071
+    receipts = {(m["who"], m["time"]): _receipt(nodes[m.string]) for m in matches if not m["file"]}
     attempts: dict[tuple[str, str], HandIn] = {}
     for match in sorted(matches, key=lambda match: match["time"]):
-        user = match["who"].removeprefix(f"{title}_")
-        named = Timing(*read_time("{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))))
-        new = HandIn(user, (Person(lms_id=user),), timing=named)
-        attempt = attempts.setdefault((user, match["time"]), new)
-        attempt.names[match.string] = match["file"] or "receipt.txt"
-        if not match["file"] and (stated := _receipt_time(nodes[match.string])).time:
-            attempt.timing = stated
+        who, time = match["who"], match["time"]
+        if (who, time) not in attempts:
+            # The first such lines are Blackboard's. The student's comments come further down.
+            receipt = receipts.get((who, time), "")
+            login, stated = _RECEIPT_LOGIN.search(receipt), _RECEIPT_TIME.search(receipt)
+            is_told = login and who.endswith(f"_{login[1]}")
+            user = login[1] if login and is_told else who.removeprefix(f"{title}_")
+            timing = Timing(*read_time(stated[1] if stated else ""))
+            if not timing.time:
+                timing = Timing(*read_time("{}-{}-{} {}:{}:{}".format(*time.split("-"))))
+            attempts[who, time] = HandIn(user, (Person(lms_id=user),), timing=timing)
+        attempts[who, time].names[match.string] = match["file"] or "receipt.txt"
     return list(attempts.values())
 
 
-def _receipt_time(receipt: Node) -> Timing:
-    """The first such line is Blackboard's. The student's own comments come further down."""
-    if receipt.kind != "file":
-        return Timing()
-    with receipt.open() as stream:
-        found = _RECEIPT_TIME.search(stream.read(4096).decode(errors="replace"))
-    return Timing(*read_time(found[1])) if found else Timing()
+def _receipt(node: Node) -> str:
+    if node.kind != "file":
+        return ""
+    with node.open() as stream:
+        return stream.read(4096).decode(errors="replace")
 
 
 def _d2l(nodes: dict[str, Node]) -> list[HandIn]:

@@ -60,7 +60,7 @@ def is_canvas(headings: set[str]) -> bool:
 
 
 def is_points_possible(row: Row) -> bool:
-    return any("points possible" in comparable(cell) for cell in row.cells[:2])
+    return any(comparable(cell) == "points possible" for cell in row.cells)
 
 
 def members_of(sheet: Spreadsheet) -> Iterator[tuple[Row, Member]]:
@@ -73,6 +73,7 @@ def members_of(sheet: Spreadsheet) -> Iterator[tuple[Row, Member]]:
     else:
         sid = sheet.column(*SID) if canvas else sheet.column(*SID, "id")
         lms_id = sheet.column("id" if canvas else "identifier")
+    is_lms = canvas or sheet.column("maximum grade") is not None
     if name is None and last is None:
         name = sheet.column("student")
     elif login is None:
@@ -86,13 +87,19 @@ def members_of(sheet: Spreadsheet) -> Iterator[tuple[Row, Member]]:
         full_name = (
             f"{row.text(first)} {row.text(last)}".strip() if name is None else row.text(name)
         )
-        number = re.sub(r"(?i)^participant\s*", "", row.text(lms_id))
-        # D2L writes a # before each ID and login.
-        person = Person(full_name, row.text(email), row.text(sid).removeprefix("#"), number)
-        member = Member(person, row.text(login).removeprefix("#"), row.text(group))
+        number = re.sub(r"(?i)^participant\s*", "", _id(row, lms_id))
+        person = Person(" ".join(full_name.split()), row.text(email), _id(row, sid), number)
+        member = Member(person, _id(row, login), row.text(group))
         built_in = is_points_possible(row) or (full_name, person.sid) == ("Student, Test", "")
-        if (number if canvas else member.identities) and not built_in:
+        # Any other row of an LMS's own file is a heading or a sum.
+        is_student = re.search(r"\d", number) if is_lms else heading("".join(member.identities))
+        if is_student and not built_in:
             yield row, member
+
+
+def _id(row: Row, column: int | None) -> str:
+    """D2L writes a # before each one, and some tools turn 123 into 123.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", row.text(column).removeprefix("#"))
 
 
 class Roster:

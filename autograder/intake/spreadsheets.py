@@ -38,9 +38,10 @@ class Row:
 
     def number(self, column: int | None, unit: str = "") -> float | None:
         """None for an empty cell. Points never reach thousands, so a comma is a decimal mark."""
-        text = self.text(column).replace("−", "-").removesuffix(unit).strip()
+        text = comparable(self.text(column)).replace("−", "-").removesuffix(unit).strip()
         if text and not _NUMBER.fullmatch(text):
-            raise InputError(f'{self.place}: "{text}" is not a number. Write one such as 2 or 1.5.')
+            typed = self.text(column)
+            raise InputError(f'{self.place}: "{typed}" is not a number. Write one such as 1.5.')
         return float(text.replace(",", ".")) if text else None
 
 

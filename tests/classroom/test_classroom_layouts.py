@@ -205,11 +205,28 @@ def test_an_unclear_gradebook_is_refused_before_any_grading(room):
     export = room.export(room.submission("Jane Doe"))
     gradebook = room.write("canvas.csv", CANVAS.replace("HW 4: n-step TD prediction", "HW 4"))
     assert '"Quiz (1)", "HW 4 (2)"' in room.grade(export, "--gradebook", gradebook, status=1)
-    reordered = room.write("reordered.csv", CANVAS.replace("Student,ID", "ID,Student"))
-    assert "Canvas would reject" in room.grade(export, "--gradebook", reordered, status=1)
     assert not (room.out / "students").exists()
     room.grade(export, "--gradebook", gradebook, "--column", "hw 4")
     assert room.rows("gradebook.csv", "ID")["11"]["HW 4 (2)"] == "100"
+
+
+def test_canvas_gets_its_leading_columns_in_its_own_order(room):
+    sheet = "Section,n-step TD prediction (2),ID,SIS User ID,Student\nA,,11.0,007,Jane\xa0Doe\n"
+    room.grade(room.export(room.submission("Jane Doe")), "--gradebook", room.write("c.csv", sheet))
+    assert (
+        room.read("gradebook.csv")
+        == "Student,ID,Section,n-step TD prediction (2)\nJane\xa0Doe,11.0,A,20\n"
+    )
+
+
+def test_one_students_files_are_not_taken_for_a_class(room):
+    assert "nothing says whose" in room.grade(room.zip({"n_step.py": room.right}), status=1)
+
+
+def test_a_lone_blackboard_receipt_says_where_the_user_name_begins(quick_room):
+    room, stem = quick_room, "HW_4_al_b_attempt_2027-03-01-10-00-00"
+    room.grade(room.zip({f"{stem}.txt": "Name: Al B (al_b)", f"{stem}_n_step.py": room.right}))
+    assert room.scores() == {"al_b": "20"}
 
 
 def test_two_submissions_by_one_student_reach_no_gradebook(room):
