@@ -77,9 +77,13 @@ class OutputFolder:
 
 def zipped(files: dict[str, bytes]) -> bytes:
     """The same files always give the same bytes."""
+    return zipped_in_turn(sorted(files.items()))
+
+
+def zipped_in_turn(files: Iterable[tuple[str, bytes]]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in sorted(files.items()):
+        for name, content in files:
             member = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
             member.create_system = 3  # Unix, so that the mode below is heeded
             member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16

@@ -15,8 +15,10 @@ import pytest
 from autograder.course.kit import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# These install packages, run the tests themselves, take minutes or name a cluster.
-NOT_RUN = re.compile(r"python -m pip |make |OTTER_ASSIGNMENTS=|.* --seeds 50|.* --scheduler ")
+# These install packages, run the tests themselves, take minutes or name a cluster or a server.
+NOT_RUN = re.compile(
+    r"python -m pip |make |OTTER_ASSIGNMENTS=|.* --seeds 50|.* (--scheduler|canvas) "
+)
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,n-step TD prediction (77)
     Points Possible,,,,,20
@@ -78,14 +80,22 @@ def test_a_page_for_staff(name, n_step_release, tmp_path):
     assert (follow(ROOT / "docs" / name, tmp_path, n_step_release) / MADE[name]).is_file()
 
 
+CLASS_PAGES = ["grading-a-class.md", "decisions.md", "term.md"]
+
+
 def test_grading_a_class_with_the_pages_settings_and_marks(n_step_course, n_step_release):
-    page, written = ROOT / "docs/grading-a-class.md", 'kind = "written"'
-    n_step_course.append("course.toml", *blocks(page, "toml"))
+    page, decisions, term = (ROOT / "docs" / name for name in CLASS_PAGES)
+    written = 'kind = "written"'
+    n_step_course.append("course.toml", *blocks(term, "toml"))
     n_step_course.edit("assignments/04-n-step/assignment.toml", written, f"{written}\npoints = 4")
-    n_step_course.write("graded/04/marks.csv", "\n".join(blocks(page, "csv")[0].splitlines()[:2]))
-    follow(page, n_step_course.root, n_step_release)
+    n_step_course.write(
+        "graded/04/marks.csv", "\n".join(blocks(decisions, "csv")[0].splitlines()[:2])
+    )
+    for each in (page, decisions, term):
+        follow(each, n_step_course.root, n_step_release)
     *_, ada = csv.reader(n_step_course.read("graded/04/gradebook.csv").splitlines())
     assert float(ada[-1]) == round(23.5 / 24 * 20, 2)
+    assert ",97.92,final," in n_step_course.read("graded/term.csv")
 
 
 def test_the_page_for_students(n_step_release, tmp_path):
@@ -98,5 +108,5 @@ def test_the_page_for_students(n_step_release, tmp_path):
 
 
 def test_no_other_page_has_commands():
-    followed = {*MADE, "grading-a-class.md", "for-students.md"}
+    followed = {*MADE, *CLASS_PAGES, "for-students.md"}
     assert {page.name for page in PAGES if commands(page)} == followed
