@@ -1,33 +1,29 @@
 """One assignment's class folder: what the commands and the staff site call."""
 
 import getpass
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from autograder.classroom import migration, reading, rendering
+from autograder.classroom.checks import check_extensions, check_in_class
 from autograder.classroom.decisions import (
     WHOLE_CLASS,
     Accept,
     Change,
-    ChooseAttempt,
     Decision,
-    Extend,
     Match,
     Signature,
-    Withdraw,
-    check,
 )
 from autograder.classroom.directory import Directory
-from autograder.classroom.gradebooks import Upload, read_gradebook
+from autograder.classroom.gradebooks import Upload
 from autograder.classroom.grading import GradingOptions, Progress, find_near_copies, grade_attempts
 from autograder.classroom.ledger import Ledger
-from autograder.classroom.marks import MARKS, Cells, import_marks, read_marks
+from autograder.classroom.marks import Cells, import_marks, read_marks
 from autograder.classroom.moodle_feedback import parcels
+from autograder.classroom.named_files import NamedFiles
 from autograder.classroom.records import Attempt, DownloadRecord
 from autograder.classroom.slip_days import earlier_days, term_folder, term_order, term_places
 from autograder.classroom.store import DATABASE, FORMAT, STATE_FOLDER, Store, now
@@ -35,7 +31,7 @@ from autograder.course.course import Course
 from autograder.errors import InputError
 from autograder.grade.result import Result
 from autograder.intake.downloads import Download, open_download
-from autograder.intake.roster import Member, read_roster
+from autograder.intake.roster import Member
 from autograder.report.concerns import Concern
 from autograder.report.overview import Overview
 from autograder.report.standing import Move, Scheme, Standing
@@ -53,6 +49,7 @@ class ClassFolder:
             raise InputError(f"{path} holds no grades. Give the --out folder of `grade-class`.")
         wanted = course.assignment(assignment).name if assignment else None
         self.course, self.path, self.store = course, path, Store(path)
+        self._files = NamedFiles(path, self.store)
         self._ledger: Ledger | None = None
         self._earlier: dict[str, ClassFolder] = {}
         self._earlier_seen: object = None
@@ -103,46 +100,25 @@ class ClassFolder:
     ) -> None:
         """What each file holds is stored. A roster or gradebook replaces the one before it."""
         with self._lock("grading", wait=False):
-            state = self.store.state()
-            gone: list[str] = []
-            lists: dict[str, Any] = {}
-            roster = roster or self._remembered(state.roster_file, gone)
-            gradebook = gradebook or self._remembered(state.gradebook_file, gone)
-            column = column or state.column
-            if roster:
-                lists["roster"] = read_roster(roster)
-            if gradebook:
-                lists["gradebook"] = read_gradebook(gradebook, self._scheme, column)
+            lists = self._files.read_lists(self._scheme, roster, gradebook, column)
             if isinstance(download, Path):
                 with open_download(download) as opened:
-                    reading.add_download(self.store, self._scheme, opened, self._name(download))
+                    reading.add_download(
+                        self.store, self._scheme, opened, self._files.name(download)
+                    )
             elif download:
                 reading.add_download(self.store, self._scheme, download, download.layout)
             with self.store.transaction():
-                for name, content in lists.items():
-                    self.store.note(name, content, affects_grades=True)
-                self.store.change_state(
-                    roster_file=self._name(roster) if roster else state.roster_file,
-                    gradebook_file=self._name(gradebook) if gradebook else state.gradebook_file,
-                    column=column,
-                    gone_files=tuple(gone),
-                )
+                self._files.remember_lists(lists)
                 reading.list_members(self.store)
                 self._note_moodle_times()
         with self.ledger(slip_days=False) as ledger:
-            for who, fits in ledger.extensions().items():
-                if len(fits) > 1:
-                    raise InputError(
-                        f'course.toml: late.extensions.{self.assignment.name}: "{who}" could be '
-                        f"{' or '.join(fits)}. Name the student by their email or ID."
-                    )
+            check_extensions(ledger)
 
     def read_marks(self, files: Sequence[Path] = ()) -> dict[str, Cells]:
         """Check these marks files, those named before and marks.csv. Nothing is stored."""
-        names = [*self.store.state().marks_files, *map(self._name, files), MARKS]
-        paths = {name: path for name in names if (path := self._remembered(name, []))}
         with self.ledger(slip_days=False) as ledger:
-            return read_marks(paths, ledger.facts)
+            return read_marks(self._files.marks(files), ledger.facts)
 
     def import_marks(self, files: Sequence[Path] = (), by: str | None = None) -> None:
         """Make a decision of each cell that is new or has changed in any marks file."""
@@ -152,10 +128,7 @@ class ClassFolder:
                 marked = {student for file in cells.values() for student, _ in file}
                 counting = {name: ledger.standing(name).attempt for name in marked}
                 import_marks(self.store, ledger.facts, cells, counting, _signed(by))
-            state = self.store.state()
-            named = tuple(dict.fromkeys([*state.marks_files, *map(self._name, files)]))
-            gone = [*state.gone_files, *(name for name in named if name not in cells)]
-            self.store.change_state(marks_files=named, gone_files=tuple(dict.fromkeys(gone)))
+            self._files.remember_marks(files)
 
     # Grading
 
@@ -251,7 +224,7 @@ class ClassFolder:
         this inside `with folder.store.transaction()`.
         """
         with self.store.transaction(), self.ledger(slip_days=False) as ledger:
-            _check_in_class(student, change, ledger)
+            check_in_class(student, change, ledger)
             attempt = ledger.standing(student).attempt if student else None
             decision = self.store.add_decision(student, change, attempt, _signed(by, why))
             if isinstance(change, Match):
@@ -338,17 +311,6 @@ class ClassFolder:
         self.add()
         self.import_marks()
 
-    def _name(self, path: Path) -> str:
-        """As seen from this folder, so that a copy of the course reads its own files."""
-        path, start = path.resolve(), self.path.resolve()
-        return os.path.relpath(path, start) if path.anchor == start.anchor else str(path)
-
-    def _remembered(self, name: str, gone: list[str]) -> Path | None:
-        path = (self.path / name).resolve()
-        if name and not path.is_file():
-            gone.append(name)
-        return path if path.is_file() else None
-
     @contextmanager
     def _lock(self, name: str, wait: bool = True) -> Iterator[None]:
         """The system frees it if this process is killed."""
@@ -372,25 +334,3 @@ def user_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # as in a container whose user has no name
         return "staff"
-
-
-def _check_in_class(student: str, change: Change, ledger: Ledger) -> None:
-    facts = ledger.facts
-    check(change, facts.scheme)
-    named = change.students if isinstance(change, Match) else ()
-    is_general = isinstance(change, Match | Withdraw | Accept) and student == WHOLE_CLASS
-    for name in named if is_general else (student, *named):
-        if name not in facts.enrolment.students:
-            raise InputError(f'No student has the id "{name}".')
-    deadline = facts.policy.deadlines.get(facts.scheme.name)
-    match change:
-        case ChooseAttempt(number) if student not in facts.enrolment.authors.get(number, ()):
-            raise InputError(f"{student} has no attempt {number}.")
-        case Match(source, ids) if not ids or all(
-            each.source != source for each in ledger.attempts.values()
-        ):
-            raise InputError(f'No work is filed under "{source}", or no author is named.')
-        case Withdraw(number) if all(each.id != number for each in ledger.downloads):
-            raise InputError(f"There is no download {number}.")
-        case Extend(until) if deadline and until < deadline:
-            raise InputError(f"{change} would end before the deadline. Correct its date.")

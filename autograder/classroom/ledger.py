@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from autograder.classroom.decisions import WHOLE_CLASS, Accept, Decision, Match, in_force
 from autograder.classroom.enrolment import STRAY, enrol
+from autograder.classroom.facts import EarlierDays, Facts
 from autograder.classroom.gradebooks import Gradebook
 from autograder.classroom.lateness import identities
 from autograder.classroom.near_copies import NearCopy
 from autograder.classroom.reading import counted_downloads
-from autograder.classroom.reckoning import EarlierDays, Facts, reckon
+from autograder.classroom.reckoning import reckon
 from autograder.classroom.records import CARRIED_OVER, Listing, StoredGradebook
 from autograder.classroom.store import Revisions, Store
 from autograder.course.deadlines import LatePolicy

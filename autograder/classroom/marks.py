@@ -18,7 +18,7 @@ from autograder.classroom.decisions import (
     check,
 )
 from autograder.classroom.directory import Directory
-from autograder.classroom.reckoning import Facts
+from autograder.classroom.facts import Facts
 from autograder.classroom.store import Store
 from autograder.course.deadlines import read_moment
 from autograder.errors import InputError

@@ -11,8 +11,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from autograder.course.assignment import Assignment
-from autograder.course.edition import read_edition
 from autograder.course.kit import files_under
+from autograder.course.mistakes import read_mistakes
+from autograder.course.solution import assemble
+from autograder.course.styles import STYLES_FILE
 from autograder.grade.result import Result
 
 RUN = 12  # tokens in a row that make a fragment
@@ -52,14 +54,16 @@ class NearCopy(NamedTuple):
 
 def everyones_text(assignment: Assignment) -> Shape:
     """What is nobody's own: the stub, the handout, and the answers that the course knows of."""
-    edition = read_edition(assignment)
-    solution = edition.solution
-    given = files_under(assignment.folder, "*.py", "*.md").values()
+    solution = assemble(assignment)
+    given = [
+        *files_under(assignment.folder, "*.py", "*.md").values(),
+        *files_under(assignment.solution_folder, STYLES_FILE).values(),
+    ]
+    mistakes = read_mistakes(solution, assignment.dropped())
     texts = [
         *(each.decode(errors="replace") for each in given),
         *(each.text() for each in (solution, solution.stub())),
-        *(style.definition.head + style.definition.body for style in edition.styles.values()),
-        *(f"def mistaken():\n{mistake.body}" for mistake in edition.mistakes),
+        *(f"def mistaken():\n{mistake.body}" for mistake in mistakes),
     ]
     return Shape(*("".join(map(shape, texts)) for shape in (_code_shape, _prose_shape)))
 

@@ -24,7 +24,7 @@ from autograder.report.overview import Overview
 from autograder.report.questions import Questions
 from autograder.report.results_json import to_gradescope
 from autograder.report.standing import Scheme, Standing
-from autograder.writing import OutputFolder, zipped
+from autograder.writing import OutputFolder, zipped_in_turn
 
 GRADES, REPORT, GRADEBOOK = "grades.csv", "report.html", "gradebook.csv"
 WRITTEN, JUNIT, SUMMARY = "written.html", "junit.xml", "summary.md"
@@ -74,9 +74,10 @@ def write_folder(
     # short leaves no stamps, since it may have replaced any of the files.
     before = store.fact("pages", dict[str, tuple[str, list[str]]], {})
     store.note("pages", {})
+    common = hash_files({_renderer(): ascii((scheme, questions.wordings)).encode()})
     stamps = {}
     for each in filter(_has_feedback, overview.standings):
-        shown = (scheme, replace(each, concerns=()), each.is_final, questions.wordings, _renderer())
+        shown = (common, replace(each, concerns=()), each.is_final)
         revision = extras.result_revisions.get(each.attempt or 0)
         stamp = hashlib.sha256(ascii((shown, revision)).encode()).hexdigest()[:16]
         old_stamp, names = before.get(each.student.id, ("", []))
@@ -95,11 +96,11 @@ def write_folder(
     if extras.upload and (extras.upload.grades or not is_anonymous):
         write(GRADEBOOK, exact_csv_lines(extras.upload.rows))
     if extras.for_moodle:
-        feedback = {
-            f"{each.folder}/feedback.html": _moodle_page(path, store, scheme, questions, each)
+        feedback = (
+            (f"{each.folder}/feedback.html", _moodle_page(path, store, scheme, questions, each))
             for each in extras.for_moodle
-        }
-        write(MOODLE_FEEDBACK, zipped(feedback))
+        )
+        write(MOODLE_FEEDBACK, zipped_in_turn(feedback))
     if scheme.written:
         write(WRITTEN, _written_page(store, overview, questions))
     write(JUNIT, pages.junit_xml(overview))

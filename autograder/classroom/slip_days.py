@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from autograder.classroom.reckoning import EarlierDays
+from autograder.classroom.facts import EarlierDays
 from autograder.classroom.store import DATABASE
 from autograder.course.course import Course
 from autograder.course.deadlines import comparable

@@ -242,4 +242,7 @@ def _dump(record: object) -> str:
 
 
 def _load(text: str | bytes, kind: type[T]) -> T:
-    return msgspec.convert(json.loads(text), kind)
+    try:
+        return msgspec.json.decode(text, type=kind)  # quicker, and records share their keys
+    except msgspec.DecodeError:
+        return msgspec.convert(json.loads(text), kind)

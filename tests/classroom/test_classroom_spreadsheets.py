@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from autograder.classroom.decisions import Adjust, Comment, SetScore
 from autograder.classroom.enrolment import Enrolment
+from autograder.classroom.facts import Facts
 from autograder.classroom.marks import read_marks
-from autograder.classroom.reckoning import Facts
 from autograder.classroom.records import State
 from autograder.course.deadlines import LatePolicy
 from autograder.errors import InputError
