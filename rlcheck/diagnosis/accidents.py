@@ -1,4 +1,4 @@
-"""Why a call crashed, never ended, or gave a number that is none."""
+"""Why a call crashed, and slips that Python lets pass."""
 
 import math
 import re
@@ -7,17 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from rlcheck.diagnosis.derivation import leaves
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.formulas import setting
 from rlcheck.diagnosis.inputs import path_of
 from rlcheck.diagnosis.notation import LETTERS, counted, indexed, listed, number
-from rlcheck.diagnosis.shadows import unpack
 from rlenv import TabularEnv
 
-STUCK = 50  # turns of a loop for which a test has compared the same two numbers
 FIELDS = {"rewards": ("R", 1), "states": ("S", 0), "actions": ("A", 0)}
 MODEL_FIELDS = ("probabilities", "next_states", "rewards", "legal", "terminal", "n_legal")
+RETURNS = {"step": "(next_state, reward, terminated, truncated, info)", "reset": "(state, info)"}
 # Python's own words for a slip, and ours. The message itself is shown below the diagnosis.
 SLIPS = {
     r"'float' object cannot be interpreted as an integer|cannot convert float infinity": (
@@ -48,6 +46,13 @@ SLIPS = {
     r"is not callable": "calls something that is not a function",
     r"is not subscriptable|invalid index to scalar": "takes an entry of something that has none",
     r"object has no attribute": "asks an object for an attribute that it does not have",
+    r"^axis -?\d+ is out of bounds": "names an axis that the array does not have",
+    r"values to unpack|cannot unpack": "unpacks a value into the wrong number of names",
+    r"unsupported operand": "computes with something that is not a number",
+    r"does not support item assignment|cannot assign to field": "assigns to something that cannot change",
+    r"unexpected keyword argument": "passes a function an argument that it does not take",
+    r"only (0-dimensional|size-1|length-1) arrays": "gives a whole array where one number is needed",
+    r"^action -?\d+ is not legal": "takes an action that is not legal",
     r"probabilities do not sum to 1": "draws with probabilities that do not sum to 1",
     r"^[ab] <= 0": "draws from a distribution with a parameter of 0 or less",
 }
@@ -57,7 +62,9 @@ def crash(failure: Failure) -> Iterator[Finding]:
     error, oddities = failure.reply.error, failure.oddities
     if error is None or failure.reply.stopped:
         return
-    if "episode" in oddities:
+    if error.kinds[0] == "KeyError":
+        yield Finding("Yours looks up a key that its dict does not hold.", "", failure)
+    elif "episode" in oddities:
         yield _bad_episode(failure, oddities["episode"][0])
     elif "index" in oddities and error.kinds[0] in ("IndexError", "TypeError"):
         yield from _bad_index(failure, *oddities["index"])
@@ -66,10 +73,11 @@ def crash(failure: Failure) -> Iterator[Finding]:
             LETTERS.get(n, n) for n, v in failure.arguments.items() if type(v) is float and not v
         ]
         yield Finding("Yours divides by 0.", f"Here {listed(zeros)} is 0." * bool(zeros), failure)
-    elif "values to unpack" in error.message and (events := failure.yours.events):
-        if gives := {"step": "five values", "reset": "two values"}.get(events[-1].name):
-            call = f"env.{events[-1].name}()"
-            yield Finding(f"Yours unpacks {call} wrongly.", f"It returns {gives}.", failure)
+    elif "values to unpack" in error.message and (method := _last_call(failure)):
+        detail = f"It returns {RETURNS[method]}."
+        yield Finding(
+            f"Yours unpacks env.{method}() into the wrong number of names.", detail, failure
+        )
     elif "refused" in oddities:
         count, table = oddities["refused"]
         detail = f"That is at call number {int(count)} of that function"
@@ -84,6 +92,11 @@ def crash(failure: Failure) -> Iterator[Finding]:
             yield Finding(f"Yours {words}.", "", failure)
 
 
+def _last_call(failure: Failure) -> str | None:
+    line = failure.reply.error.trace.rpartition("\n")[2] if failure.reply.error else ""
+    return next((each for each in RETURNS if f".{each}(" in line), None)
+
+
 def slips(failure: Failure) -> Iterator[Finding]:
     """Things that Python allows, and that nobody means."""
     if "identity" in failure.oddities:
@@ -94,66 +107,18 @@ def slips(failure: Failure) -> Iterator[Finding]:
         headline = "Yours passes its arguments to another function in the wrong order."
         detail = f"That function gets {given} for its parameter {parameter}."
         yield Finding(headline, detail, failure, explains_all=True)
+    if "floor" in failure.oddities:
+        yield Finding("Yours divides with //, which rounds down.", "", failure, explains_all=True)
+    if "whole" in failure.oddities and not failure.yours.outputs and not failure.reply.error:
+        lost = number(round(float(failure.oddities["whole"][0]), 2))
+        detail = f"It does so to a value of about {lost}."
+        yield Finding("Yours rounds a fraction, as int and round do.", detail, failure)
     if "truncated" in failure.oddities:
         lost = float(failure.oddities["truncated"][0])
         detail = f"A value of about {number(round(lost, 2))} becomes {math.trunc(lost)}."
         yield Finding(
             "Yours stores fractions in an array of integers.", detail, failure, explains_all=True
         )
-
-
-def hang(failure: Failure) -> Iterator[Finding]:
-    if not failure.reply.stopped:
-        return
-    theta = failure.arguments.get("theta")
-    for *sides, turns, _ in reversed(failure.recording["comparisons"]):
-        if turns >= STUCK and theta in sides:
-            other = sides[sides[0] == theta]
-            detail = f"Sweep after sweep it compares the same number, about {other:.2g}, with θ."
-            if other >= theta:
-                yield Finding(
-                    "Yours never stops: what it compares with θ does not fall.", detail, failure
-                )
-            else:
-                yield Finding("Yours goes on sweeping once the change is below θ.", detail, failure)
-            return
-    for *sides, turns, _ in reversed(failure.recording["comparisons"]):
-        if turns >= STUCK and not all(map(math.isfinite, sides)):
-            detail = f"On every turn, a test compares {listed(map(number, sides))}."
-            yield Finding(
-                "Yours never ends: its loop counts towards an infinite number.", detail, failure
-            )
-            return
-    last = failure.recording["comparisons"][-2:]
-    if last and all(turns >= STUCK for *_, turns, _ in last):
-        pairs = listed(" with ".join(map(number, sides)) for *sides, _, _ in last)
-        detail = f"Turn after turn it compares the same numbers: {pairs}."
-        yield Finding("Yours never ends: what its loop tests does not change.", detail, failure)
-
-
-def not_a_number(failure: Failure) -> Iterator[Finding]:
-    pairs = zip(leaves(failure.reply.value), leaves(failure.check.expected.value), strict=False)
-    if all(math.isfinite(yours) or yours == right for (_, yours), (_, right) in pairs):
-        return
-    steps = unpack(failure.recording["steps"])
-    for name, result, operands in steps:
-        if name == "exp" and result in (0, math.inf) and math.isfinite(operands[0]):
-            detail = (
-                f"It takes exp of about {number(round(operands[0]))}, which gives {number(result)}."
-            )
-            yield Finding("Yours takes an exponential that a float cannot hold.", detail, failure)
-            return
-    for name, result, operands in steps:
-        if math.isnan(result) and not any(map(math.isnan, operands)):
-            sign = {"add": "+", "sub": "−", "mul": "×", "truediv": "/"}.get(name)
-            what = (
-                f" {sign} ".join(map(number, operands)) if sign else "a root or logarithm below 0"
-            )
-            yield Finding(f"Yours computes {what}, which is not a number (nan).", "", failure)
-            return
-        if name == "truediv" and not operands[1] and math.isfinite(operands[0]):
-            yield Finding("Yours divides by 0.", f"That gives {number(result)}.", failure)
-            return
 
 
 def _bad_episode(failure: Failure, episode: dict[str, Any]) -> Finding:

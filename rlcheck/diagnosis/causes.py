@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rlcheck.calls import Reply
-from rlcheck.diagnosis import accidents, bellman, choices, parameters, policies, results
+from rlcheck.diagnosis import accidents, bellman, choices, parameters, policies, results, runaways
 from rlcheck.diagnosis import evidence as facts
 from rlcheck.diagnosis.conditions import shared_by
 from rlcheck.diagnosis.dialogue import wrong_calls
 from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
 from rlcheck.diagnosis.formulas import wrong_formulas
 from rlcheck.diagnosis.memory import keeps_something
+from rlcheck.diagnosis.methods import wrong_method
 from rlcheck.diagnosis.updates import wrong_updates
 from rlcheck.judging.display import WIDTH
 
@@ -22,9 +23,10 @@ OF_A_CASE: list[Callable[[Failure], Iterable[Finding]]] = [
     accidents.slips,
     wrong_calls,
     accidents.crash,
-    accidents.hang,
+    wrong_method,
+    runaways.endless_loop,
     results.wrong_shape,
-    accidents.not_a_number,
+    runaways.not_a_number,
     choices.wrong_draws,
     bellman.early_stop,
     lambda failure: [*wrong_updates(failure), *wrong_formulas(failure)],
@@ -41,12 +43,12 @@ def causes(evidence: Evidence) -> list[Finding]:
         for each in next(filter(None, (_look(look, failure) for look in OF_A_CASE)), [])
     ]
     recorded.sort(key=_telling)
-    crashes = [each for each in recorded if each.failure.reply.error]
+    crashes = [each for each in recorded if each.failure.reply.error or each.overflows]
     clear = _clearest([each for each in recorded if each not in crashes])
     seen = [each for each in clear if each.kind == "observed"]
     formulas = [each for each in clear if each.kind == "formula"]
-    if any(each.explains_all for each in seen):
-        found = [each for each in seen if each.explains_all] + crashes
+    if any(each.explains_all for each in recorded):
+        found = [each for each in recorded if each.explains_all] + crashes
     elif cured := _look(parameters.misread, evidence):
         return [_illustrated(cured[0], formulas)]
     else:
@@ -83,14 +85,13 @@ def _telling(finding: Finding) -> tuple[object, ...]:
     """Best is a formula that fits on a line, names no state twice, and could be nothing else."""
     lines = finding.picture.splitlines() or [""]
     long = len(lines) > 4 or max(map(len, lines)) > WIDTH
-    return finding.failure.murky, finding.vagueness + long, abs(len(lines[0]) - 50)
+    return finding.failure.murk, finding.vagueness + long, abs(len(lines[0]) - 50)
 
 
 def _clearest(findings: list[Finding]) -> list[Finding]:
     """What a murky case shows is most likely the same mistake, and harder to read."""
-    if all(each.failure.murky for each in findings):
-        return findings
-    return [each for each in findings if not each.failure.murky or each.holds_when_murky]
+    least = min((each.failure.murk for each in findings), default=0)
+    return [each for each in findings if each.failure.murk == least or each.holds_when_murky]
 
 
 def _illustrated(finding: Finding, formulas: list[Finding]) -> Finding:

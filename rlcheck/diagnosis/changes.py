@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rlcheck.diagnosis.algebra import Formula, Symbol
 from rlcheck.diagnosis.derivation import Derivation
 from rlcheck.diagnosis.evidence import Failure
+from rlcheck.diagnosis.inputs import has_states
 from rlcheck.diagnosis.notation import weighted
 
 
@@ -85,6 +86,8 @@ def visits_to(entry: Symbol, failure: Failure) -> list[int]:
     names = failure.names()
     if not names.by_state:  # a bandit's arms
         return [step for step, arm in enumerate(failure.reply.actions) if (arm,) == entry.place]
+    if not has_states(entry.name):  # every step changes a vector of weights
+        return list(range(len(names.states) - 1))
     return [
         step
         for step, state in enumerate(names.states[:-1])

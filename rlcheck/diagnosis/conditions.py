@@ -68,7 +68,7 @@ def _of_number(name: str, value: float) -> Iterator[str]:
     facts = {
         f"is {value:g}": value in (0, 1),
         "is 0 or 1": value in (0, 1) and isinstance(value, float),
-        "is above 0": value > 0,
+        "is above 0": value > 0 and name != "γ",
         "is above 1": value > 1,
         "is below 1": value < 1,
         "is negative": value < 0,

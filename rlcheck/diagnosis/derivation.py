@@ -6,12 +6,13 @@ input or earlier result it is. It does not matter which variables or arrays it w
 
 import math
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.algebra import Formula, Symbol, apply
 from rlcheck.diagnosis.inputs import WEIGHTS, Arguments, numbers, path_of, sweeps
 from rlcheck.diagnosis.shadows import unpack
@@ -98,12 +99,22 @@ def leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, float]]:
         yield place, float(value)
 
 
+def flattened(value: Any) -> list[Any]:
+    """The items of nested lists, in order."""
+    if not isinstance(value, list | dict):
+        return [value]
+    items = value.values() if isinstance(value, dict) else value
+    return [each for item in items for each in flattened(item)]
+
+
 def derive(arguments: Arguments, recording: dict[str, Any]) -> Derivation:
     reader, derivation = _Reader(arguments, recording["steps"]), Derivation()
     value = recording["value"]
     tables = _learned_tables(arguments, value, recording["after"])
     try:
         derivation.updates = reader.updates(tables, recording["writes"])
+        if METHOD_CALLS in arguments and value:
+            derivation.updates = reader.attributes(value, arguments[METHOD_CALLS].read)
         if sweeps(arguments):
             reader.settled = dict(leaves(value))
         derivation.outputs = {place: reader.result(number) for place, number in leaves(value)}
@@ -175,15 +186,31 @@ class _Reader:
                 while number != first and len(history) < len(writes) + 1:
                     at, old = written.get(_key(number), (len(writes), first))
                     history.append((at, number))
-                    number = first if _is_round(old) or _key(old) in self._known else old
+                    number = old if _key(old) in written and not _is_round(old) else first
                 for version, (at, number) in enumerate(reversed(history), start=1):
                     found.append((at, Symbol(name, place, version), number))
-        updates = []
+        updates, inputs = [], set(self._known)
         for _, entry, number in sorted(found):
             updates.append((entry, self.formula(number)))
             # From here on the new value is a symbol of its own, which keeps later formulas short.
-            self._known[_key(number)] = Formula.of(entry)
+            if _key(number) not in inputs:
+                self._known[_key(number)] = Formula.of(entry)
         return [Update(*each) for each in updates]
+
+    def attributes(self, replies: list[dict[str, Any]], names: Sequence[str]) -> list[Update]:
+        """For a script: each new number in an attribute, with the call that made it as its version."""
+        updates, seen = [], set(self._known)
+        for call, reply in enumerate(replies, start=1):
+            new = {
+                _key(number): Update(Symbol(name, place, call), self.formula(number))
+                for name in names
+                for place, number in leaves(reply[name])
+                if not _is_round(number) and _key(number) not in seen
+            }
+            seen |= new.keys()
+            self._known |= {key: Formula.of(each.entry) for key, each in new.items()}
+            updates += new.values()
+        return updates
 
     def result(self, number: float) -> Formula:
         if root := self._roots.get(_key(number)):  # the root of x² has the value of x itself

@@ -25,8 +25,13 @@ def wrong_calls(failure: Failure) -> Iterator[Finding]:
                 isinstance(value, ScriptedChooser) and failure.reply.actions
             ):
                 own = "own generator" in failure.oddities
+                detail = setting(failure, f"it never does{', and draws at random itself' * own}.")
                 yield Finding(
-                    f"Yours never calls {name}.", "It draws at random itself." * own, failure
+                    f"Yours does not call {name}.",
+                    detail,
+                    failure,
+                    vagueness=not own,
+                    topics=frozenset([name]) if own else WHICH_STEPS,
                 )
         elif not failure.yours.events:
             continue

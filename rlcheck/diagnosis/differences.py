@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rlcheck.diagnosis.algebra import ONE, Factor, Formula, Product, Symbol, common_factor
+from rlcheck.diagnosis.inputs import has_states
 from rlcheck.diagnosis.notation import LETTERS, Notation, counted, indexed, listed, sole_symbol
 
 GAMMA = Symbol("gamma")
@@ -49,7 +50,7 @@ def differences(
         found.append(Difference(f"leaves out {_noun(missing, names)}", text))
     if extra := [each for each in rest if each not in expected]:
         text = f"It should not have {_all(extra, names)}."
-        found.append(Difference(f"includes {_noun(extra, names)} that does not belong", text))
+        found.append(Difference(f"includes {_noun(extra, names)} where it does not belong", text))
     groups: dict[object, list[Product]] = {}
     for each in rest:
         if each in expected and each in yours:
@@ -71,24 +72,29 @@ def of_factors(expected: Formula, yours: Formula, what: str, names: Notation) ->
         size = names.formula(Formula.of(abs(amount)))
         found.append(Difference("is off by a constant factor", f"It multiplies {what} by {size}."))
     subject = what.capitalize() if what.startswith("the ") else f"The weight of {what}"
-    faults: dict[str, list[tuple[Factor, int]]] = {}
+    lacks, extra = list[tuple[Factor, int]](), list[tuple[Factor, int]]()
     for factor, change in product:
         right, used = _power(expected, factor), _power(yours, factor)
         if right * used < 0:
-            verb = (
-                "multiplies by {} where it should divide",
-                "divides by {} where it should multiply",
-            )
-            fault = verb[used < 0]
+            does, should = ("multiplies", "divide") if used > 0 else ("divides", "multiply")
+            general = f"{does} by {kind(factor)} where it should {should}"
+            found.append(Difference(general))
         elif abs(used) < abs(right):
-            fault = "lacks a factor {}" if right > 0 else "lacks a division by {}"
+            lacks.append((factor, -change))
         else:
-            fault = "has an extra factor {}" if used > 0 else "has an extra division by {}"
-        faults.setdefault(fault, []).append((factor, abs(used if right * used < 0 else change)))
-    for fault, factors in sorted(faults.items()):
-        kinds = listed(sorted({kind(each) for each, _ in factors}))
-        text = fault.format(names.formula(Formula.summing([(frozenset(factors), 1.0)])))
-        found.append(Difference(fault.format(kinds), f"{subject} {text}."))
+            extra.append((factor, change))
+    kinds = [listed(sorted({kind(each) for each, _ in side})) for side in (lacks, extra)]
+    texts = [names.formula(Formula.summing([(frozenset(side), 1.0)])) for side in (lacks, extra)]
+    if lacks and extra:
+        general = f"uses the wrong {kinds[0]}" if kinds[0] == kinds[1] else "has a wrong factor"
+        found.append(Difference(general, f"{subject} has {texts[1]} where {texts[0]} belongs."))
+    elif lacks or extra:
+        divides = all(power < 0 for _, power in lacks or extra)
+        general = ("lacks a " if lacks else "has an extra ") + (
+            "division by" if divides else "factor"
+        )
+        text = f"{subject} {'lacks the' if lacks else 'has the extra'} factor {texts[bool(extra)]}."
+        found.append(Difference(f"{general} {kinds[bool(extra)]}", text))
     return found
 
 
@@ -179,7 +185,7 @@ def _alike(old: Product, new: Product) -> bool:
     first, second = sole_symbol(old), sole_symbol(new)
     if first is None or second is None:
         return False
-    same_kind = (first.name == "rewards") == (second.name == "rewards")
+    same_kind = first.name.startswith("reward") == second.name.startswith("reward")
     return same_kind and len(first.place) == len(second.place)
 
 
@@ -190,8 +196,12 @@ def _replaced(old: Product, new: Product, names: Notation) -> Difference:
     by_action = len(right.place) == 2 or not (names.states or right.name[0].isupper())
     if right.name != used.name:
         general = f"reads {used.name} where it should read {right.name}"
-    elif right.name == "rewards":
+    elif right.name in ("rewards", "reward"):
         general = "reads the wrong reward"
+    elif right.name not in names.arguments or not (
+        has_states(right.name) or right.name.endswith("q")
+    ):
+        general = f"reads the wrong entry of {right.name}"
     elif not by_action or right.place[:-1] != used.place[:-1]:
         general = "reads the value of the wrong state"
         if used.place[0] == names.step_of(right):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from rlcheck.calls import Call, Reply, Runner
 from rlcheck.diagnosis.algebra import Point, Symbol
 from rlcheck.diagnosis.derivation import Derivation, derive
-from rlcheck.diagnosis.inputs import DISTRIBUTIONS, RATES, Arguments, numbers, path_of
+from rlcheck.diagnosis.inputs import DISTRIBUTIONS, FEATURES, RATES, Arguments, numbers, path_of
 from rlcheck.diagnosis.notation import Notation
 from rlcheck.diagnosis.recording import record
 from rlcheck.diagnosis.specimens import Form, Specimen, shows_all, size, specimens
@@ -82,13 +82,12 @@ class Failure:
         return {each for each, value in numbers(self.arguments).items() if not value}
 
     @cached_property
-    def murky(self) -> bool:
-        """Whether a 0 on the episode's way hides some terms, or a revisit runs them together."""
+    def murk(self) -> int:
+        """2 if a 0 on the episode's way hides some terms, or else 1 if a revisit merges some."""
         names = self.names()
         places = names.states if names.by_state else self.check.expected.actions
-        return self.zeros_on_the_way or (
-            len(set(places)) < len(places) and not self.needs_a_revisit
-        )
+        merged = len(set(places)) < len(places) and not self.needs_a_revisit
+        return 2 if self.zeros_on_the_way else int(merged)
 
     @cached_property
     def zeros_on_the_way(self) -> bool:
@@ -98,10 +97,13 @@ class Failure:
         if path is None:
             return False
         visited = names.states[: len(path) + (not path.terminated)]
+        visited = visited if names.by_state else self.check.expected.actions
         return any(
-            each.name == "rewards" or not names.by_state or each.place[0] in visited
+            each.name == "rewards" or each.place[0] in visited
             for each in self.zeros
-            if each.place and (each.name not in DISTRIBUTIONS or names.is_legal(each))
+            if each.name not in FEATURES
+            and each.place
+            and (each.name not in DISTRIBUTIONS or names.is_legal(each))
         )
 
     def names(self, start: int | None = None) -> Notation:
@@ -122,6 +124,7 @@ class Finding:
     remarks: str = ""  # below the picture
     vagueness: int = 0  # higher if other mistakes would give the same formula in this case
     needs_a_past: bool = False  # its case may pass when it is the first to be run
+    overflows: bool = False  # as with a crash, a formula from another case may say more
     explains_all: bool = False  # whatever else is seen may only follow from this
     topics: frozenset[str] = frozenset()  # what it reports, if that is several things
 
@@ -225,7 +228,7 @@ class Evidence:
 def _clarity(failure: Failure) -> tuple[object, ...]:
     """Three steps through different states say most. On one step, many mistakes look alike."""
     steps, entries = size(failure.check)
-    return failure.specimen.label is None, failure.murky, abs(steps - 3), abs(entries - 5)
+    return failure.specimen.label is None, failure.murk, abs(steps - 3), abs(entries - 5)
 
 
 def _fill(failure: Failure, at: int, replies: list[Reply]) -> None:

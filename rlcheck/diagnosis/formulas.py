@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.algebra import Formula, Symbol
-from rlcheck.diagnosis.derivation import Place, leaves
+from rlcheck.diagnosis.derivation import Place, flattened
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.inputs import find, path_of, sweeps
 from rlcheck.diagnosis.notation import Notation, counted, indexed, letter, listed, number
@@ -20,6 +21,10 @@ OUTCOMES = "p(s, a, k) and r(s, a, k) belong to outcome k of action a in state s
 def wrong_formulas(failure: Failure) -> Iterator[Finding]:
     if not failure.has_formulas or failure.yours.outputs.keys() != failure.model.outputs.keys():
         return
+    if METHOD_CALLS in failure.arguments:
+        return
+    if all(type(each) is int for each in flattened(failure.check.expected.value)):
+        return  # steps and actions have no formula
     point, shown = dict(failure.point), 0
     for place, expected in failure.model.outputs.items():
         yours = failure.yours.outputs[place]
@@ -34,7 +39,7 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
             shown += 1
             where = setting(failure, f"{_entry(failure, place)} is:")
             note = OUTCOMES if "r(" in found.picture else legend(names, expected, yours)
-            note += _sum_of_shares(failure)
+            note += _about_the_row(failure, place)
             yield finding(found, where, failure, names, note)
 
 
@@ -110,14 +115,17 @@ def _greedy_actions(names: Notation) -> str:
     return f"In this case {listed(facts)}."
 
 
-def _sum_of_shares(failure: Failure) -> str:
-    right, yours = (
-        sum(n for _, n in leaves(e.value)) for e in (failure.check.expected, failure.reply)
-    )
-    shares = np.ndim(failure.reply.value) == 1 and path_of(failure.arguments) is None
-    if shares and math.isclose(right, 1) and not math.isclose(yours, 1, rel_tol=1e-4):
-        return f" Your entries sum to {number(yours)}, not 1."
-    return ""
+def _about_the_row(failure: Failure, place: Place) -> str:
+    """For a result that shares 1 among actions or steps."""
+    right, yours = failure.check.expected.value, failure.reply.value
+    if len(place) != 1 or path_of(failure.arguments) or not math.isclose(sum(flattened(right)), 1):
+        return ""
+    row, text = find(failure.arguments, np.ndarray), ""
+    if row is not None and row.shape == np.shape(yours):
+        text = f" Action {place[0]} is {'' if row[place] == row.max() else 'not '}a best one."
+    if not math.isclose(sum(yours), 1, rel_tol=1e-4):
+        text += f" Your entries sum to {number(sum(yours))}, not 1."
+    return text
 
 
 def _is_learned(failure: Failure, place: Place) -> bool:

@@ -2,12 +2,14 @@
 
 import copy
 import dataclasses
+import math
 import random
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlcheck.cases import METHOD_CALLS, MethodCalls
 from rlcheck.diagnosis.algebra import Symbol
 from rlcheck.scripted import ScriptedEnv
 from rlenv import Episode, Table, TabularEnv
@@ -15,9 +17,19 @@ from rlenv import Episode, Table, TabularEnv
 Arguments = dict[str, Any]
 
 RATES = {"alpha": "α", "beta": "β", "gamma": "γ", "lam": "λ", "epsilon": "ε", "kappa": "κ"}
+RATES |= {"alpha_w": "α_w", "alpha_theta": "α_θ"}
 DISTRIBUTIONS = ("pi", "b", "probabilities")
+FEATURES = ("features", "action_features")
+_BY_STATE = ("rho", "counts", "baseline", "n_legal")
 # A formula is shown as rewards and values, each times a weight that is made of these.
-WEIGHTS = {*RATES, *DISTRIBUTIONS, "rho", "temperature", "c", "counts", "count", "t", "decay_steps"}
+WEIGHTS = {*RATES, *DISTRIBUTIONS, *FEATURES, "rho"} | {
+    "temperature",
+    "c",
+    "counts",
+    "count",
+    "t",
+    "decay_steps",
+}
 NUDGE = 0.004  # small enough to keep the order of numbers that have one decimal
 
 
@@ -34,18 +46,23 @@ def path_of(arguments: Arguments) -> Episode | ScriptedEnv | None:
 
 def by_state(arguments: Arguments) -> bool:
     """Whether its tables have a row for each state, as V and Q do. A bandit's q has not."""
-    return any(name[0].isupper() or name in DISTRIBUTIONS for name in arguments)
+    return any(has_states(name) for name in arguments if name != "counts")
+
+
+def has_states(name: str) -> bool:
+    """Whether the table of this name has a row for each state, in a case that is `by_state`."""
+    return name[0].isupper() or name in (*DISTRIBUTIONS, *FEATURES, *_BY_STATE)
 
 
 def sweeps(arguments: Arguments) -> bool:
     """Whether the case asks for sweeps over a model, until the values settle."""
-    return "theta" in arguments and find(arguments, TabularEnv) is not None
+    return isinstance(arguments.get("theta"), float) and find(arguments, TabularEnv) is not None
 
 
 def numbers(arguments: Arguments) -> dict[Symbol, float]:
     return {
-        Symbol(name, place): value
-        for holder, name in _holders(arguments, whole=True)
+        Symbol(name, prefix + place): value
+        for holder, name, prefix in _holders(arguments, whole=True)
         for array in [np.asarray(holder[name], dtype=float)]
         for place, value in zip(np.ndindex(array.shape), array.ravel().tolist(), strict=True)
     }
@@ -57,7 +74,11 @@ def distinct(arguments: Arguments, whole: bool) -> Arguments:
     Zeros stay, and so do ties for the best action. `whole` moves whole numbers too.
     """
     draw = random.Random(0)
-    tables = path_of(arguments) is not None or find(arguments, TabularEnv) is not None
+    tables = (
+        path_of(arguments) is not None
+        or METHOD_CALLS in arguments
+        or find(arguments, TabularEnv) is not None
+    )
 
     def nudge(name: str, array: Table) -> Table:
         shifts = np.reshape([draw.uniform(0.1, 1) for _ in range(array.size)], array.shape)
@@ -106,7 +127,8 @@ def rearranged(arguments: Arguments) -> Arguments:
 
 def unrolled(arguments: Arguments) -> Arguments | None:
     """With a new state for each revisit, so that S₁ and S₃ cannot be confused. None if none is."""
-    path, table = path_of(arguments), find(arguments, np.ndarray)
+    path = path_of(arguments)
+    table = find({name: arguments[name] for name in arguments if has_states(name)}, np.ndarray)
     if path is None or table is None or len(set(path.states)) == len(path.states):
         return None
     if (
@@ -122,7 +144,7 @@ def unrolled(arguments: Arguments) -> Arguments | None:
         states.append(len(rows) - 1 if state in states else state)
     arguments = copy.deepcopy(arguments)
     for name, value in arguments.items():
-        if isinstance(value, np.ndarray | list | tuple) and len(value) == len(table):
+        if has_states(name) and np.shape(value)[:1] == table.shape[:1]:
             longer = [value[row] for row in rows]
             arguments[name] = np.array(longer) if isinstance(value, np.ndarray) else longer
         elif isinstance(value, Episode):
@@ -135,25 +157,47 @@ def unrolled(arguments: Arguments) -> Arguments | None:
 
 def _changed(arguments: Arguments, change: Callable[[str, Table], Table], whole: bool) -> Arguments:
     arguments = copy.deepcopy(arguments)
-    for holder, name in _holders(arguments, whole):
+    for holder, name, _ in _holders(arguments, whole):
         before = np.asarray(holder[name], dtype=float)
         after = change(name, before)
         if name in DISTRIBUTIONS and before.ndim:
             totals = after.sum(axis=-1, keepdims=True)
             after *= before.sum(axis=-1, keepdims=True) / np.where(totals, totals, 1)
-        holder[name] = after if isinstance(holder[name], np.ndarray) else after.tolist()
+        kind = type(holder[name])
+        holder[name] = (
+            after
+            if kind is np.ndarray
+            else tuple(after.tolist())
+            if kind is tuple
+            else after.tolist()
+        )
     return arguments
 
 
-def _holders(arguments: Arguments, whole: bool) -> Iterator[tuple[dict[str, Any], str]]:
-    """Each quantity, as the dict that holds it and its name there."""
+class _Holder(NamedTuple):
+    owner: dict[str, Any]
+    name: str
+    prefix: tuple[int, ...] = ()  # the number of the method call that it is given to
+
+
+def _holders(arguments: Arguments, whole: bool) -> Iterator[_Holder]:
     for name, value in arguments.items():
-        if isinstance(value, TabularEnv):
-            yield from ((vars(value), part) for part in ("rewards", "probabilities"))
+        if isinstance(value, MethodCalls):
+            for call, (_, given) in enumerate(value.steps, start=1):
+                for each in _holders(given, whole=False):
+                    yield each._replace(prefix=(call,)) if each.owner is given else each
+        elif isinstance(value, TabularEnv):
+            yield from (_Holder(vars(value), part) for part in ("rewards", "probabilities"))
         elif isinstance(value, Episode | ScriptedEnv):
-            yield vars(value), "rewards"
-        elif isinstance(value, np.ndarray | list | float) and name != "theta":
-            if np.size(value) and np.asarray(value).dtype.kind == "f" and np.isfinite(value).all():
-                yield arguments, name
-        elif whole and type(value) is int:
-            yield arguments, name
+            yield _Holder(vars(value), "rewards")
+        elif _is_quantity(name, value) or (whole and type(value) is int):
+            yield _Holder(arguments, name)
+
+
+def _is_quantity(name: str, value: Any) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value) and name != "theta"  # a tolerance is in no formula
+    if isinstance(value, list | tuple) and all(isinstance(each, float) for each in value):
+        value = np.array(value)
+    is_table = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+    return is_table and bool(value.size and np.isfinite(value).all())

@@ -6,8 +6,17 @@ from fractions import Fraction
 
 import numpy as np
 
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.algebra import ONE, Applied, Factor, Formula, Product, Symbol, common_factor
-from rlcheck.diagnosis.inputs import RATES, WEIGHTS, Arguments, by_state, path_of
+from rlcheck.diagnosis.inputs import (
+    FEATURES,
+    RATES,
+    WEIGHTS,
+    Arguments,
+    by_state,
+    has_states,
+    path_of,
+)
 
 LETTERS = {**RATES, "temperature": "τ", "reward": "R", "pi": "π", "rho": "ρ", "theta": "θ"}
 FUNCTIONS = {"sqrt": "√", "log": "ln", "log2": "log₂", "log10": "log₁₀", "bracket": ""}
@@ -77,10 +86,20 @@ class Notation:
             return symbol.place[0]
         visits = [k for k, state in enumerate(self.states) if state == symbol.place[0]]
         return min(
-            visits if self.by_state else (),
+            visits if self.by_state and has_states(symbol.name) else (),
             key=lambda k: (k < self.start, not self.taken(symbol, k), abs(k - self.start)),
             default=None,
         )
+
+    def is_of_a_call(self, symbol: Symbol) -> bool:
+        """Whether it is an argument of one of a script's method calls."""
+        steps = getattr(self.arguments.get(METHOD_CALLS), "steps", ())
+        given = (
+            steps[symbol.place[0] - 1][1]
+            if symbol.place and 0 < symbol.place[0] <= len(steps)
+            else ()
+        )
+        return symbol.name in given
 
     def taken(self, symbol: Symbol, step: int) -> bool:
         return list(symbol.place[1:]) == self.actions[step : step + 1]
@@ -88,6 +107,8 @@ class Notation:
     def symbol(self, symbol: Symbol) -> str:
         name, place, step = symbol.name, symbol.place, self.step_of(symbol)
         shown = letter(name)
+        if self.is_of_a_call(symbol):
+            shown, place = indexed(shown, place[0]), place[1:]
         if step is None:
             inside = ", ".join(map(str, place))
             if name in ("rewards", "probabilities") and len(place) == 3:
@@ -98,6 +119,8 @@ class Notation:
         if name == "rewards":
             return indexed("R", step + 1)
         state = indexed("S", step)
+        if name in FEATURES:
+            return f"{indexed('x', place[-1])}({', '.join([state, *map(str, place[1:-1])])})"
         if len(place) == 1:
             return f"{shown}({state})"
         # An action that is both the best and the one taken could be meant as either.

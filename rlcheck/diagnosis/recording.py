@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.rewriting import HOOK, twin
 from rlcheck.diagnosis.shadows import MOST_STEPS, pack
 from rlcheck.diagnosis.tape import Endless, Tape
@@ -33,7 +34,11 @@ def record(perform: Callable[..., Any], arguments: dict[str, Any]) -> dict[str, 
 
     if env is not None:
         vars(env).update(reset=spy("reset", env.reset), step=spy("step", env.step))
-    given = {name: spy(name, each) if callable(each) else each for name, each in arguments.items()}
+    # An object may look at what its constructor was given, so that is left as it is.
+    spied = [
+        name for name in arguments if callable(arguments[name]) and METHOD_CALLS not in arguments
+    ]
+    given = arguments | {name: spy(name, arguments[name]) for name in spied}
     seen: dict[str, Any] = {"value": None, "ending": "returned"}
     setattr(builtins, HOOK, tape)
     try:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rlcheck.diagnosis.derivation import leaves
+from rlcheck.cases import METHOD_CALLS
+from rlcheck.diagnosis.derivation import flattened, leaves
 from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
 from rlcheck.diagnosis.formulas import setting
 from rlcheck.diagnosis.inputs import path_of
@@ -18,18 +19,23 @@ Pattern = Callable[[list[Any], list[Any], Failure], bool]  # of the expected num
 
 def refusal(failure: Failure) -> Iterator[Finding]:
     """For a case that must raise an error, or one that raised the error meant for another."""
+    error = failure.reply.error
     if failure.check.expected.error:
         kind = failure.check.case.expected.__name__
         instead = "goes on for ever" if failure.reply.stopped else "returns"
         if failure.reply.error and not failure.reply.stopped:
             instead = "raises another error"
-        yield Finding(
-            f"Yours does not raise {kind} where it must.", f"It {instead} instead.", failure
-        )
+        detail = f"It {instead} instead."
+        yield Finding(f"Yours does not raise {kind} where it must.", detail, failure)
+    elif error and error.function == failure.check.call.function and not failure.reply.stopped:
+        if error.trace.rpartition("\n")[2].lstrip().startswith(("raise ", "assert ")):
+            yield Finding("Yours raises an error of its own for a case that is valid.", "", failure)
 
 
 def wrong_shape(failure: Failure) -> Iterator[Finding]:
     if failure.reply.error or failure.check.expected.error or failure.check.call.draws:
+        return
+    if METHOD_CALLS in failure.arguments or not isinstance(failure.check, ValueCheck):
         return
     yours, right = failure.reply.value, _raw(failure.check.expected.value)
     if yours is None:
@@ -102,11 +108,12 @@ def patterns(evidence: Evidence) -> Iterator[Finding]:
         if isinstance(each.check, ValueCheck)
         and not (each.reply.error or each.check.expected.error or _is_free(each))
         and each.reply.value is not None
+        and each.reply.actions == each.check.expected.actions
     ]
     pairs = [(_raw(each.check.expected.value), each.reply.value) for each in failures]
     if not pairs or not all(any(True for _ in leaves(yours)) or yours == [] for _, yours in pairs):
         return
-    whole = all(isinstance(each, int) for right, _ in pairs for each in _flat(right))
+    whole = all(isinstance(each, int) for right, _ in pairs for each in flattened(right))
     if all(type(right) is bool for right, _ in pairs):
         yield _wrong_verdicts(failures)
         return
@@ -116,10 +123,6 @@ def patterns(evidence: Evidence) -> Iterator[Finding]:
             return
     if whole and isinstance(pairs[0][0], list):
         yield _other_members(*pairs[0], failures[0])
-
-
-def _flat(value: Any) -> list[Any]:
-    return [n for each in value for n in _flat(each)] if isinstance(value, list) else [value]
 
 
 def _same(first: Any, second: Any) -> bool:
@@ -132,7 +135,7 @@ def _lists(*values: Any) -> bool:
 
 def _rounded(digits: int) -> Pattern:
     return lambda right, yours, _: _same(
-        [round(each, digits) for each in _flat(right)], _flat(yours)
+        [round(each, digits) for each in flattened(right)], flattened(yours)
     )
 
 
@@ -162,13 +165,13 @@ def _picks(pick: Callable[[list[float]], Any]) -> Pattern:
 REAL: dict[str, Pattern] = {
     "returns the right entries in reverse order": lambda r, y, _: _lists(r) and _same(r[::-1], y),
     "cuts its results down to whole numbers, as an array of integers does": (
-        lambda r, y, _: _same(np.trunc(_flat(r)).tolist(), _flat(y)) and any(_flat(y))
+        lambda r, y, _: _same(np.trunc(flattened(r)).tolist(), flattened(y)) and any(flattened(y))
     ),
     **{f"rounds its result to {counted(n, 'decimal')}": _rounded(n) for n in range(1, 9)},
     "computes with only about seven digits, as float32 does": (
         lambda r, y, _: (
             first_difference(r, y, 1e-5) is None
-            and all(float(np.float32(each)) == each for each in _flat(y))
+            and all(float(np.float32(each)) == each for each in flattened(y))
         )
     ),
 }
@@ -187,7 +190,9 @@ WHOLE: dict[str, Pattern] = {
     "returns the index of the value that is furthest from 0": _picks(
         lambda row: np.abs(row).argmax()
     ),
-    "counts from 1, not from 0": lambda r, y, _: [each + 1 for each in _flat(r)] == _flat(y),
+    "counts from 1, not from 0": lambda r, y, _: (
+        [each + 1 for each in flattened(r)] == flattened(y)
+    ),
     "returns the same index whichever value is the highest": _picks(lambda row: 0),
     "returns the last index, whichever value is the highest": _picks(lambda row: len(row) - 1),
 }

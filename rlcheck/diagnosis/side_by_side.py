@@ -29,8 +29,6 @@ def contrast(
     """None if they are the same. With `own`, they are the changes that an update makes to it."""
     if math.isclose(expected.at(point), yours.at(point), rel_tol=1e-11, abs_tol=1e-13):
         return None
-    if expected.constant is not None and yours.constant is not None:
-        return None
     if expected.constant is not None or yours.constant is not None:
         return _with_a_constant(_with_ratios(expected), _with_ratios(yours), names)
     if is_closed_form(expected) or is_closed_form(yours):
@@ -43,7 +41,9 @@ def contrast(
 
 
 def _with_a_constant(expected: Formula, yours: Formula, names: Notation) -> Contrast:
-    if expected.constant is None:
+    if expected.constant is not None and yours.constant is not None:
+        general = f"gives {names.formula(yours)} where {names.formula(expected)} belongs"
+    elif expected.constant is None:
         general = f"gives just {names.formula(yours)} where a formula belongs"
     else:
         general = f"misses a case in which the answer is just {number(expected.constant)}"
@@ -54,6 +54,14 @@ def _with_a_constant(expected: Formula, yours: Formula, names: Notation) -> Cont
 def _of_sums(
     expected: Formula, yours: Formula, names: Notation, point: Point, own: Symbol | None
 ) -> Contrast | None:
+    if own is not None and yours + Formula.of(own) == expected:
+        text = f"Its new value is the change alone, without the old {names.symbol(own)}."
+        lines = (
+            LABELS[0] + names.formula(expected),
+            f"{LABELS[1]}{names.formula(expected)} − {names.symbol(own)}",
+        )
+        general = "overwrites an entry with its change, instead of adding the change"
+        return Contrast([Difference(general, text)], "\n".join(lines), 3)
     outside = _outer_factors(weighted(expected), weighted(yours))
     found = of_factors(*outside, "the whole", names)
     inside, towards = [expected / outside[0], yours / outside[1]], False
@@ -115,7 +123,7 @@ def _outer_factors(right: Weights, used: Weights) -> tuple[Formula, Formula]:
     for factor, count in Counter(ratio(used[q], right[q]) for q in right if q in used).items():
         if factor and factor.constant != 1 and count >= 2:
             # A wrong discount is clearer term by term, unless every term has it.
-            spared = len(right) > 2 and GAMMA not in factor.symbols()
+            spared = len(right) > 2 and bool(factor.symbols()) and GAMMA not in factor.symbols()
             if count >= len(right) - spared and len(used) <= len(right):
                 return own, own * factor
     shared = common_factor([*right.values(), *used.values()])

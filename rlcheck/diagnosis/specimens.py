@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from rlcheck.calls import Call
-from rlcheck.cases import Case
+from rlcheck.cases import METHOD_CALLS, Case
 from rlcheck.diagnosis.derivation import Derivation, derive, leaves
 from rlcheck.diagnosis.inputs import Arguments, distinct, fresh, path_of, unrolled
 from rlcheck.diagnosis.recording import record
@@ -44,7 +44,8 @@ class Specimen:
     @cached_property
     def forms(self) -> list[Form]:
         """A formula names whole numbers such as `count` too, if the code takes a float for them."""
-        counts = path_of(self.arguments) is None and int in map(type, self.arguments.values())
+        plain = path_of(self.arguments) is None and METHOD_CALLS not in self.arguments
+        counts = plain and int in map(type, self.arguments.values())
         return [Form.of(self.check.call, whole) for whole in (True, False)[not counts :]]
 
     @cached_property
@@ -76,11 +77,7 @@ def specimens(test: Test, key: Key) -> list[Specimen]:
     """Its smallest cases, each also without revisits. They are made once, for every program."""
     if test not in _KNOWN:
         found = _KNOWN[test] = []
-        short = [
-            c
-            for c in test.checks
-            if c.asks_model and len(path_of(c.call.arguments) or ()) <= MOST_STEPS
-        ]
+        short = [c for c in test.checks if c.asks_model and size(c)[0] <= MOST_STEPS]
         for at, check in enumerate(sorted(short, key=size)[:EACH_TEST]):
             found.append(Specimen(test.title, check, key, f"{test.name} {at}"))
             if simpler := _unrolled(check, key):
@@ -92,7 +89,8 @@ def size(check: Check) -> tuple[int, int]:
     """The same on every machine, which the length of a pickle is not."""
     arguments = check.call.arguments
     tables = [getattr(each, "probabilities", each) for each in arguments.values()]
-    return len(path_of(arguments) or ()), sum(getattr(each, "size", 1) for each in tables)
+    steps = path_of(arguments) or arguments.get(METHOD_CALLS, ())
+    return len(steps), sum(getattr(each, "size", 1) for each in tables)
 
 
 def with_arguments(check: ValueCheck, arguments: Arguments) -> ValueCheck:

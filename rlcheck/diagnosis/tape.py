@@ -2,10 +2,11 @@
 
 import contextlib
 import linecache
+import math
 import operator
 import random
 import traceback
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import permutations
 from types import FunctionType
@@ -43,7 +44,7 @@ class Tape:
         self.events: list[dict[str, Any]] = []
         self._named = named  # the case's arrays and lists
         self._turns = 0
-        self._calls = Counter[object]()
+        self._calls = defaultdict[object, list[bytes | None]](list)  # the table of each call
 
     def operate(self, kind: str, *operands: Any) -> Any:
         function = getattr(operator, f"__{OPERATORS[kind]}__")
@@ -77,6 +78,8 @@ class Tape:
             return self._drawing(name, function)
         if name in ("allclose", "isclose"):
             self.oddities["relative"] = []
+        if name in ("int", "round", "floor", "around", "rint", "trunc"):
+            return self._rounding(function)
         other = twin(function)
         if other is function:
             return self._following(function) if name in REPEATABLE else function
@@ -131,6 +134,8 @@ class Tape:
         if kind in ("Div", "FloorDiv") and isinstance(operands[1], _REAL) and not operands[1]:
             self.oddities["zero"] = []
         if len(self.steps) < MOST_STEPS and any(map(_floats, operands)):
+            if kind == "FloorDiv" and np.any(np.mod(*operands)):
+                self.oddities["floor"] = []
             repeat(function, operands, {}, self.steps)
 
     def _following(self, function: Any) -> Any:
@@ -147,6 +152,15 @@ class Tape:
 
         return follow
 
+    def _rounding(self, function: Any) -> Any:
+        def rounded(*arguments: Any, **options: Any) -> Any:
+            given = _floats(arguments[0]) if arguments else []
+            if lost := [each for each in given if math.isfinite(each) and not each.is_integer()]:
+                self.oddities["whole"] = lost[:1]
+            return function(*arguments, **options)
+
+        return rounded
+
     def _calling(self, function: FunctionType) -> Any:
         """Another of the program's own functions."""
         code = function.__code__
@@ -159,18 +173,28 @@ class Tape:
                 # Q1 and Q2 may change places on purpose.
                 if crossed and not isinstance(value, int) and name[0] != parameter[0]:
                     self.oddities["swapped"] = max([name, parameter], [parameter, name])
-            self._calls[code] += 1
+            tables = [each for each in arguments if getattr(each, "ndim", 0) == 2]
+            self._calls[code].append(tables[0].tobytes() if tables else None)
+            self._note_cycle(self._calls[code])
             try:
                 return function(*arguments, **options)
             except ValueError as error:
                 *_, (frame, line) = traceback.walk_tb(error.__traceback__)
                 raised = linecache.getline(code.co_filename, line).lstrip().startswith("raise")
                 if frame.f_code is code and raised:
-                    tables = [each for each in arguments if np.ndim(each) == 2]
-                    self.oddities["refused"] = [self._calls[code], tables and plain(tables[0])]
+                    self.oddities["refused"] = [len(self._calls[code]), tables and plain(tables[0])]
                 raise
 
         return call
+
+    def _note_cycle(self, tables: list[bytes | None]) -> None:
+        for period in (3, 2, 1):
+            if (
+                tables[-1]
+                and len(tables) > 4 + period
+                and tables[-4:] == tables[-4 - period : -period]
+            ):
+                self.oddities["cycle"] = [period]
 
     def _drawing(self, name: str, method: Any) -> Any:
         def draw(*arguments: Any, **options: Any) -> Any:

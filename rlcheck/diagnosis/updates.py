@@ -6,6 +6,7 @@ from rlcheck.diagnosis.algebra import Formula, Symbol
 from rlcheck.diagnosis.changes import Change, changes_of, is_close, of_entry, twin_of, visits_to
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.formulas import finding, legend, setting
+from rlcheck.diagnosis.inputs import path_of
 from rlcheck.diagnosis.notation import listed
 from rlcheck.diagnosis.side_by_side import contrast
 from rlcheck.diagnosis.timing import wrong_order, wrong_reads
@@ -14,7 +15,7 @@ WHICH_STEPS = frozenset(["which steps are updated"])
 
 
 def wrong_updates(failure: Failure) -> Iterator[Finding]:
-    if not failure.has_formulas or not failure.model.updates:
+    if not failure.has_formulas or not failure.model.updates or path_of(failure.arguments) is None:
         return
     right, made = changes_of(failure)
     entries = dict.fromkeys(each.entry for each in right + made)
@@ -88,8 +89,8 @@ def _different(
 def _misplaced(old: Change, new: Change, failure: Failure) -> Finding:
     other = failure.names(old.step).symbol(new.entry)
     text = (
-        f"the update for step {old.step} should change {old.name}, which is {_index(old.entry)}. "
-        f"Yours changes {other}, which is {_index(new.entry)}."
+        f"the update for step {old.step} should change {_indexed(old.name, old.entry)}. "
+        f"Yours changes {_indexed(other, new.entry)}."
     )
     what = "entry" if old.entry.name == new.entry.name else "table"
     return Finding(
@@ -97,8 +98,9 @@ def _misplaced(old: Change, new: Change, failure: Failure) -> Finding:
     )
 
 
-def _index(entry: Symbol) -> str:
-    return f"{entry.name}[{', '.join(map(str, entry.place))}]"
+def _indexed(name: str, entry: Symbol) -> str:
+    index = f"{entry.name}[{', '.join(map(str, entry.place))}]"
+    return name if name == index else f"{name}, which is {index}"
 
 
 def _steps(steps: list[int]) -> str:
@@ -134,7 +136,7 @@ def _added(new: Change, right: list[Change], failure: Failure) -> Finding:
     steps = [each.step for each in of_entry(right, new.entry)]
     if not visits:
         what = "updates an entry that should not change"
-        text = f"it changes {new.name}, which is {_index(new.entry)}. No step starts from there."
+        text = f"it changes {_indexed(new.name, new.entry)}. No step starts from there."
     elif new.step in visits and steps and new.step not in steps:
         what = "also updates at visits that should not count"
         text = (
