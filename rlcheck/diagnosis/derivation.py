@@ -198,7 +198,7 @@ class _Reader:
         return [Update(*each) for each in updates]
 
     def attributes(self, replies: list[dict[str, Any]], names: Sequence[str]) -> list[Update]:
-        """For a script: each new number in an attribute, with the call that made it as its version."""
+        """For a script: each new number in an attribute. Its version is the call that made it."""
         updates, seen = [], set(self._known)
         for call, reply in enumerate(replies, start=1):
             new = {

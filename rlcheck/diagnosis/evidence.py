@@ -240,13 +240,18 @@ def _fill(failure: Failure, at: int, replies: list[Reply]) -> None:
     if not reply.stopped and not _behaves_alike(reply, replies[1]):
         return
     yours = derive(form.recorded.arguments, recording)
-    holds = not reply.error and yours.predicts(form.fresh.arguments, replies[1].value)
-    if not (holds and yours.predicts(failure.arguments, reply.value)):
+    if reply.error or not _holds(yours, failure, form, replies[1]):
         yours = Derivation(events=yours.events)
     if not reply.stopped and replies[0].actions != reply.actions:
         yours = Derivation()
     failure.read_in = at
     failure.recording, failure.yours, failure.model = recording, yours, failure.specimen.model[at]
+
+
+def _holds(derivation: Derivation, failure: Failure, form: Form, fresh: Reply) -> bool:
+    """Whether it gives the program's results: on the case that is shown, and on fresh numbers."""
+    on_the_case = derivation.predicts(failure.arguments, failure.reply.value)
+    return on_the_case and derivation.predicts(form.fresh.arguments, fresh.value)
 
 
 def _ending(reply: Reply) -> str:

@@ -28,7 +28,8 @@ def refusal(failure: Failure) -> Iterator[Finding]:
         detail = f"It {instead} instead."
         yield Finding(f"Yours does not raise {kind} where it must.", detail, failure)
     elif error and error.function == failure.check.call.function and not failure.reply.stopped:
-        if error.trace.rpartition("\n")[2].lstrip().startswith(("raise ", "assert ")):
+        line = error.trace.rpartition("\n")[2].lstrip()
+        if line.startswith(("raise ", "assert ")):
             yield Finding("Yours raises an error of its own for a case that is valid.", "", failure)
 
 

@@ -3,6 +3,8 @@ import pytest
 from autograder.audit.auditor import audit
 from autograder.audit.mutations import mutations
 from autograder.course.definitions import bindings
+from rlcheck.diagnosis import evidence
+from rlcheck.diagnosis.algebra import Formula
 
 FOLDER, SOLUTIONS = "assignments/01-clip", "solutions/01-clip"
 TESTS = """
@@ -132,3 +134,15 @@ def test_operators_constants_and_indices_are_mutated(tmp_path):
         "v[i] += max(v[1:i]) / 0.5",
         "v[i] += max(v[1:i]) * 1.5",
     }
+
+
+def test_it_counts_the_diagnosed_mutations_and_fails_on_a_formula_that_does_not_hold(
+    course, monkeypatch
+):
+    findings = audit(course.open(), "01-clip", seeds=1)
+    assert 0 < findings.diagnosed <= findings.failing
+
+    # With these, diagnosis takes a formula on trust, and misreads a division.
+    monkeypatch.setattr(evidence, "_holds", lambda *arguments: True)
+    monkeypatch.setattr(Formula, "__truediv__", lambda f, g: f + g if g.symbols() else f * g**-1)
+    assert "its formula does not give the program's result" in faults_of(course)
