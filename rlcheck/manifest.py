@@ -20,7 +20,7 @@ class Exercise:
         str
     ]  # the exercises that it may build on, and whose mistakes then cost it nothing
     uses: list[str]  # the exercises that the model solution builds on
-    hint: str  # shown when a failure matches no known mistake
+    hint: str  # shown when no cause of a failure is found
 
     @property
     def method(self) -> str:

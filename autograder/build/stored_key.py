@@ -57,7 +57,7 @@ def key_files(edition: Edition, tests: list[str], seed: str) -> tuple[dict[str, 
 
 def _rehearse_diagnosis(test: Test, plan: Plan) -> None:
     for specimen in specimens(test, plan.key):
-        _ = specimen.model
+        _ = specimen.model, specimen.decisive
         prefixes(specimen.check, plan.key)
     for group in suspects(test.exercise, plan.manifest.mistakes):
         for mistake in group:

@@ -53,6 +53,8 @@ SLIPS = {
     r"unexpected keyword argument": "passes a function an argument that it does not take",
     r"only (0-dimensional|size-1|length-1) arrays": "gives an array where one number is needed",
     r"^action -?\d+ is not legal": "takes an action that is not legal",
+    r"^step\(\) was called after the episode term": "steps on after the episode has terminated",
+    r"^step\(\) was called after the episode was": "steps on after the episode has been cut off",
     r"probabilities do not sum to 1": "draws with probabilities that do not sum to 1",
     r"^[ab] <= 0": "draws from a distribution with a parameter of 0 or less",
 }
@@ -107,9 +109,16 @@ def slips(failure: Failure) -> Iterator[Finding]:
         headline = "Yours passes its arguments to another function in the wrong order."
         detail = f"That function gets {given} for its parameter {parameter}."
         yield Finding(headline, detail, failure, explains_all=True)
-    if "floor" in failure.oddities:
+    # Where the model has no formula, as for a tile's number, rounding may be part of the task.
+    smooth = any(each.symbols() for each in failure.model.outputs.values())
+    if "floor" in failure.oddities and smooth:
         yield Finding("Yours divides with //, which rounds down.", "", failure, explains_all=True)
-    if "whole" in failure.oddities and not failure.yours.outputs and not failure.reply.error:
+    if (
+        "whole" in failure.oddities
+        and smooth
+        and not failure.yours.outputs
+        and not failure.reply.error
+    ):
         lost = number(round(float(failure.oddities["whole"][0]), 2))
         detail = f"It does so to a value of about {lost}."
         yield Finding("Yours rounds a fraction, as int and round do.", detail, failure)

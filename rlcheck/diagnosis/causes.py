@@ -17,6 +17,7 @@ from rlcheck.diagnosis.updates import wrong_updates
 from rlcheck.judging.display import WIDTH
 
 MOST_FINDINGS = 2
+LONGEST = 1000  # characters. More would not be read, and could carry data out of the sandbox.
 # For one recorded case. The first of these to find anything has found that case's cause.
 OF_A_CASE: list[Callable[[Failure], Iterable[Finding]]] = [
     results.refusal,
@@ -42,7 +43,7 @@ def causes(evidence: Evidence) -> list[Finding]:
         for failure in evidence.read
         for each in next(filter(None, (_look(look, failure) for look in OF_A_CASE)), [])
     ]
-    recorded.sort(key=_telling)
+    recorded = sorted(filter(_is_readable, recorded), key=_telling)
     crashes = [each for each in recorded if each.failure.reply.error or each.overflows]
     clear = _clearest([each for each in recorded if each not in crashes])
     seen = [each for each in clear if each.kind == "observed"]
@@ -81,6 +82,13 @@ def _look(look: Callable[[Any], Iterable[Any]], at: Evidence | Failure) -> list[
     return found
 
 
+def _is_readable(finding: Finding) -> bool:
+    widest = max(map(len, finding.picture.splitlines()), default=0)
+    return (
+        widest <= 2 * WIDTH and len(finding.detail + finding.picture + finding.remarks) <= LONGEST
+    )
+
+
 def _telling(finding: Finding) -> tuple[object, ...]:
     """Best is a formula that fits on a line, names no state twice, and could be nothing else."""
     lines = finding.picture.splitlines() or [""]
@@ -107,6 +115,12 @@ def _distinct(findings: list[Finding]) -> list[Finding]:
     for finding in findings:
         topics = finding.topics or {finding.headline}
         if not topics <= said and finding.headline not in said:
+            if (
+                chosen
+                and frozenset() < chosen[0].topics < topics
+                and finding.vagueness <= chosen[0].vagueness
+            ):
+                chosen.pop(0)  # this one shows all that the first does, and more
             chosen.append(finding)
             said |= {finding.headline, *topics}
     return chosen[:MOST_FINDINGS]
@@ -116,7 +130,7 @@ def _manner(reply: Reply) -> str | None:
     return reply.error.kinds[0] if reply.error else None
 
 
-def _condition(evidence: Evidence, like: Failure) -> Iterator[str]:
+def _condition(evidence: Evidence, like: Failure, alone: bool = False) -> Iterator[str]:
     """What the cases share that fail in the same way as this one."""
     failing, others = [], []
     for check, reply, right in evidence.answers:
@@ -124,13 +138,13 @@ def _condition(evidence: Evidence, like: Failure) -> Iterator[str]:
             failing.append(check.call.arguments)
         elif right or not reply.error:  # a case that crashed could have gone either way
             others.append(check.call.arguments)
-    if condition := shared_by(failing, others):
+    if condition := shared_by(failing, others, alone):
         yield condition
 
 
 def _only_when(evidence: Evidence) -> Iterator[Finding]:
     for failure in evidence.failures[:1]:
-        for condition in _condition(evidence, failure):
+        for condition in _condition(evidence, failure, alone=True):
             reply = failure.reply
             verb = "never ends" if reply.stopped else "crashes" if reply.error else "goes wrong"
             yield Finding(f"In these tests, yours {verb} only when {condition}.", "", failure)

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from rlcheck.diagnosis.algebra import Applied, Formula, Symbol
 from rlcheck.diagnosis.differences import Difference, kind
-from rlcheck.diagnosis.notation import Notation, listed, number, weighted
+from rlcheck.diagnosis.notation import Notation, listed, number, sole_symbol, weighted
 
 FUNCTIONS = {
     **{"sqrt": "square root", "abs": "absolute value", "exp": "exponential", "pow": "power"},
@@ -17,8 +17,8 @@ SMALL = 1e-3
 
 
 def is_closed_form(formula: Formula) -> bool:
-    inside_a_function = any(isinstance(f, Applied) for q in weighted(formula) for f, _ in q)
-    return inside_a_function or bool(_functions(formula) or _small_constants(formula))
+    nonlinear = any(each and not sole_symbol(each) for each in weighted(formula))
+    return nonlinear or bool(_functions(formula) or _small_constants(formula))
 
 
 def differences_in_form(expected: Formula, yours: Formula, names: Notation) -> list[Difference]:

@@ -12,12 +12,12 @@ from rlcheck.diagnosis.notation import letter
 from rlenv import Episode, TabularEnv
 
 # How often a fact that has nothing to do with the mistake would part the cases so well.
-CHANCE_IF_EXACT = 0.1
-CHANCE_IF_NOT = 0.01
+# The first must do where the fact parts them exactly, and only adds to a cause that was found.
+LIKELY, SURELY = 0.1, 0.01
 TOO_LARGE_FOR_EXP = 700
 
 
-def shared_by(failing: Sequence[Arguments], others: Sequence[Arguments]) -> str | None:
+def shared_by(failing: Sequence[Arguments], others: Sequence[Arguments], alone: bool) -> str | None:
     """A clause that is true of every failing case, and of so few others that it is no accident."""
     if not failing or not others:
         return None
@@ -32,7 +32,7 @@ def shared_by(failing: Sequence[Arguments], others: Sequence[Arguments]) -> str 
     best = min(exceptions, key=exceptions.__getitem__)
     count, extra = len(failing), exceptions[best]
     chance = math.comb(count + extra, count) / math.comb(count + len(others), count)
-    return best if chance <= (CHANCE_IF_NOT if extra else CHANCE_IF_EXACT) else None
+    return best if chance <= (SURELY if extra or alone else LIKELY) else None
 
 
 def _facts(arguments: Arguments) -> Iterator[str]:

@@ -19,6 +19,7 @@ from rlcheck.diagnosis.shadows import unpack
 
 Place = tuple[int, ...]
 LONGEST, MOST_WORK = 250, 40_000  # in factors
+STEP_SIZES = ("alpha", "counts")  # a function that has neither makes no updates
 SETTLED = 1e-5  # a sweep's values are this close to those of the sweep before
 
 
@@ -144,7 +145,7 @@ def _without_numbers(given: Any) -> Any:
 
 def _learned_tables(arguments: Arguments, value: Any, after: dict[str, Any]) -> dict[str, Any]:
     """The tables that a learner was given, each as it returned or else left it."""
-    if path_of(arguments) is None:
+    if path_of(arguments) is None or arguments.keys().isdisjoint(STEP_SIZES):
         return {}
     tables = {name: each for name, each in arguments.items() if isinstance(each, np.ndarray)}
     learned = {name: after[name] for name in tables}
@@ -172,7 +173,10 @@ class _Reader:
         self._work = 0
         self._inputs = numbers(arguments)
         self._steps = {_key(result): (name, rest) for name, result, rest in reversed(steps)}
-        self._roots = {_key(result): rest[0] for name, result, rest in steps if name == "sqrt"}
+        roots = (
+            each for each in steps if each[0] == "sqrt" or (each[0], each[2][-1]) == ("pow", 0.5)
+        )
+        self._roots = {_key(result): operands[0] for _, result, operands in roots}
         self._known = {_key(n): Formula.of(each) for each, n in reversed(self._inputs.items())}
 
     def updates(self, tables: dict[str, Any], writes: list[list[float]]) -> list[Update]:

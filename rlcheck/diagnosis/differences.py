@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rlcheck.diagnosis.algebra import ONE, Factor, Formula, Product, Symbol, common_factor
-from rlcheck.diagnosis.inputs import has_states
+from rlcheck.diagnosis.inputs import has_states, path_of
 from rlcheck.diagnosis.notation import LETTERS, Notation, counted, indexed, listed, sole_symbol
 
 GAMMA = Symbol("gamma")
@@ -45,12 +45,24 @@ def differences(
                 if new not in expected and yours[new] != expected[old]:
                     found += _reweighted([new], expected[old], yours[new], names)
     rest = [each for each in differing if each not in explained]
+    # A terminal state's value is 0, so reading the wrong state there adds a term or drops one.
+    ends = getattr(path_of(names.arguments), "terminated", False)
     if missing := [each for each in rest if each not in yours]:
         text = f"It lacks {_all(missing, names)}."
-        found.append(Difference(f"leaves out {_noun(missing, names)}", text))
+        found.append(
+            Difference(
+                f"leaves out {_noun(missing, names)}", text, f"which {_noun(missing, names)}" * ends
+            )
+        )
     if extra := [each for each in rest if each not in expected]:
         text = f"It should not have {_all(extra, names)}."
-        found.append(Difference(f"includes {_noun(extra, names)} where it does not belong", text))
+        found.append(
+            Difference(
+                f"includes {_noun(extra, names)} where it does not belong",
+                text,
+                f"which {_noun(extra, names)}" * ends,
+            )
+        )
     groups: dict[object, list[Product]] = {}
     for each in rest:
         if each in expected and each in yours:
@@ -102,7 +114,7 @@ def kind(factor: Factor) -> str:
     """Its name without a step or a state."""
     if not isinstance(factor, Symbol):
         return listed(sorted({kind(each) for each in Formula.of(factor).symbols()}))
-    return {"probabilities": "p", **LETTERS}.get(factor.name, factor.name)
+    return {"probabilities": "p", "features": "x", **LETTERS}.get(factor.name, factor.name)
 
 
 def _power(weight: Formula, factor: Factor) -> int:
@@ -121,7 +133,7 @@ def _reweighted(
         does = f"divides {first} by γ" if used < 0 else does
         should = f"should be discounted {_times(right)}" if right else "should not be discounted"
         general = f"discounts {noun} too {'much' if used > right else 'little'}"
-        return [Difference(general, f"It {does}, which {should}.")]
+        return [Difference(general, f"Yours {does}. It {should}.")]
     if factor:
         return of_factors(expected, yours, _all(group, names) if group[0] else first, names)
     both = names.formula(yours), names.formula(expected)
@@ -204,8 +216,7 @@ def _replaced(old: Product, new: Product, names: Notation) -> Difference:
         general = f"reads the wrong entry of {right.name}"
     elif not by_action or right.place[:-1] != used.place[:-1]:
         general = "reads the value of the wrong state"
-        if used.place[0] == names.step_of(right):
-            text += f" Its state, {used.place[0]}, has the same number as the step."
+        text += _how_far(right, used, names)
     else:
         roles = {each: _roles(each, names) for each in (right, used)}
         notes = [f"{names.symbol(each)} is {listed(role)}" for each, role in roles.items() if role]
@@ -217,6 +228,13 @@ def _replaced(old: Product, new: Product, names: Notation) -> Difference:
         which = "an action that is not legal" if ILLEGAL in roles[used] else "the wrong action"
         general = f"reads the value of {which}"
     return Difference(general, text, f"which {_noun([old], names)}", (old, new))
+
+
+def _how_far(right: Symbol, used: Symbol, names: Notation) -> str:
+    should, does = names.step_of(right), names.step_of(used)
+    if should is not None and does is not None and abs(should - does) == 1:
+        return f" That is one step {'early' if does < should else 'late'}."
+    return f" Its state, {should}, has the same number as the step." * (used.place[0] == should)
 
 
 def _roles(symbol: Symbol, names: Notation) -> list[str]:

@@ -17,9 +17,6 @@ from rlcheck.judging.plan import Plan
 from rlcheck.judging.verdicts import Answer, Verdict
 from rlcheck.manifest import KnownMistake
 
-# A longer diagnosis would not be read, and could carry data out of a student's process.
-LONGEST = 1800
-
 
 @dataclass
 class Explanation:
@@ -57,7 +54,7 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
     mistakes, findings = [], []
     if evidence.failures and exercise.kind == "code":
         mistakes = known_mistakes(evidence)
-        findings = [] if mistakes else [f for f in causes(evidence) if len(_text(f)) < LONGEST / 2]
+        findings = [] if mistakes else causes(evidence)
     diagnosis = _diagnosis(verdict, mistakes, findings)
 
     whole = part = None

@@ -25,6 +25,7 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
         return
     if all(type(each) is int for each in flattened(failure.check.expected.value)):
         return  # steps and actions have no formula
+    has_inputs = any(each.symbols() for each in failure.model.outputs.values())
     point, shown = dict(failure.point), 0
     for place, expected in failure.model.outputs.items():
         yours = failure.yours.outputs[place]
@@ -35,6 +36,8 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
             point |= {each: math.sqrt(2.5 + each.place[0]) for each in symbols}
         by_step = path_of(failure.arguments) is not None and len(place) == 1
         names = failure.names(place[0] if by_step else None)
+        if not expected.symbols() | yours.symbols() and not has_inputs:
+            continue
         if found := contrast(expected, yours, names, point):
             shown += 1
             where = setting(failure, f"{_entry(failure, place)} is:")
@@ -51,9 +54,11 @@ def finding(
     if not found.terms:
         particulars.append(_greedy_actions(names))
     # A mistake that only removes or adds terms may be any of several, seen at an episode's end.
-    vague = any(each.startswith(("leaves out", "includes")) for each in general)
+    vague = int(any(each.startswith(("leaves out", "includes")) for each in general))
+    vague += "and the highest" in "".join(particulars)  # then either could be what counts
+    clauses = listed(general[:3]).replace("much and discounts a reward too", "much and another too")
     return Finding(
-        f"Yours {listed(general[:3])}.",
+        f"Yours {clauses}.",
         where,
         failure,
         "formula",

@@ -95,7 +95,7 @@ def fresh(arguments: Arguments, values: float = 1.37, weights: float = 0.93) -> 
     """With quite other numbers, which leave the same actions best and the same entries 0."""
 
     def scale(name: str, array: Table) -> Table:
-        if name in DISTRIBUTIONS:
+        if _holds_chances(name, array):
             return array ** (1 / weights)
         return array * (weights if name in WEIGHTS else values)
 
@@ -155,12 +155,16 @@ def unrolled(arguments: Arguments) -> Arguments | None:
     return arguments
 
 
+def _holds_chances(name: str, array: Table) -> bool:
+    return name in DISTRIBUTIONS and array.ndim > 0 and bool(array.min() >= 0)
+
+
 def _changed(arguments: Arguments, change: Callable[[str, Table], Table], whole: bool) -> Arguments:
     arguments = copy.deepcopy(arguments)
     for holder, name, _ in _holders(arguments, whole):
         before = np.asarray(holder[name], dtype=float)
         after = change(name, before)
-        if name in DISTRIBUTIONS and before.ndim:
+        if _holds_chances(name, before):
             totals = after.sum(axis=-1, keepdims=True)
             after *= before.sum(axis=-1, keepdims=True) / np.where(totals, totals, 1)
         kind = type(holder[name])

@@ -11,6 +11,7 @@ from rlcheck.diagnosis.formulas import finding
 from rlcheck.diagnosis.notation import listed, number
 from rlcheck.diagnosis.side_by_side import contrast
 from rlcheck.judging.compare import first_difference
+from rlcheck.running.execute import plain
 
 LEGEND = "A subscript is the number of the call that was given it."
 
@@ -28,8 +29,8 @@ def wrong_method(failure: Failure) -> Iterator[Finding]:
     subject = "what it returns" if name == "returned" else name
     entry = subject + (f"[{', '.join(map(str, place))}]" if place else "")
     should, does = (_at(side[call][name], place) for side in (right, yours))
-    before = right[call - 1][name] if call else failure.arguments.get(name)
-    if name != "returned" and before is not None:
+    before = right[call - 1][name] if call else plain(failure.arguments.get(name))
+    if name != "returned" and before is not None and _has(before, place):
         was = _at(before, place)
         if first_difference(was, does) is None:
             detail = f"{lead} {entry} should become {_brief(should)}, but stays as it was."
@@ -58,7 +59,7 @@ def wrong_method(failure: Failure) -> Iterator[Finding]:
         yield Finding(f"Yours {what}.", f"That is {lead[0].lower()}{lead[1:-1]}.", failure)
     elif isinstance(should, list) and isinstance(does, list):
         many = "many" if len(does) > len(should) else "few"
-        detail = f"{lead} {entry} has {len(does)}, and should have {len(should)}."
+        detail = f"{lead} {entry} holds {len(does)}, and should hold {len(should)}."
         yield Finding(f"Yours has too {many} items in {subject}.", detail, failure)
 
 
@@ -67,6 +68,10 @@ def _spelled(failure: Failure, call: int) -> str:
     return (
         f"{method}({', '.join(f'{n}={v}' if isinstance(v, int) else n for n, v in given.items())})"
     )
+
+
+def _has(value: Any, place: Place) -> bool:
+    return not place or (place[0] < len(value) and _has(value[place[0]], place[1:]))
 
 
 def _at(value: Any, place: Place) -> Any:

@@ -12,7 +12,7 @@ from rlcheck.calls import Call
 from rlcheck.diagnosis.evidence import Evidence, Finding
 from rlcheck.diagnosis.inputs import RATES, Arguments
 from rlcheck.diagnosis.notation import LETTERS
-from rlcheck.judging.verdicts import Answer
+from rlcheck.diagnosis.specimens import settings, with_another
 
 FEWEST_WRONG = 2
 
@@ -36,19 +36,15 @@ def misread(evidence: Evidence) -> Iterator[Finding]:
 
 
 def ignored(evidence: Evidence) -> Iterator[Finding]:
+    """A setting that the model's result depends on, and the program's never does."""
     wrong = [each for each in evidence.failures if not each.reply.error]
     if len({repr(each.reply.value) for each in wrong}) < FEWEST_WRONG:
         return
-    sample = wrong[len(wrong) // 2]
-    for name in sample.arguments:
-        values = {a.check.call.arguments[name] for a in evidence.answers if _is_setting(a, name)}
-        if (
-            len(values) > 1
-            and not sample.check.call.draws
-            and _ignores(name, sorted(values), evidence)
-        ):
-            detail = f"Its results stay the same when {name} is changed."
-            yield Finding(f"Yours ignores {name}.", detail, sample)
+    for name in settings(wrong[0].arguments):
+        if _ignores(name, evidence):
+            for failure in [each for each in wrong if name in each.specimen.decisive][:1]:
+                detail = f"Its results stay the same when {name} is changed."
+                yield Finding(f"Yours ignores {name}.", detail, failure)
 
 
 def _changed(call: Call, change: Callable[[Arguments], Arguments]) -> Call:
@@ -63,19 +59,11 @@ def _cures(remedy: Remedy, evidence: Evidence) -> bool:
     return len(pairs) >= 0.7 * len(checks) and all(check.accepts(reply) for check, reply in pairs)
 
 
-def _is_setting(answer: Answer, name: str) -> bool:
-    return isinstance(answer.check.call.arguments[name], bool) or name == "n"
-
-
-def _ignores(name: str, values: list[Any], evidence: Evidence) -> bool:
+def _ignores(name: str, evidence: Evidence) -> bool:
     answers = [each for each in evidence.answers if not each.reply.error]
-
-    def other(arguments: Arguments) -> Arguments:
-        return {name: values[-1] if arguments[name] == values[0] else values[0]}
-
     for batch in ([each for each in answers if not each.right][:2], answers):
         checks = [each.check for each in batch]
-        replies = evidence.run([_changed(each.call, other) for each in checks], checks)
+        replies = evidence.run([with_another(each.call, name) for each in checks], checks)
         if [each.value for each in replies] != [each.reply.value for each in batch]:
             return False
     return True

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlcheck.cases import METHOD_CALLS
-from rlcheck.diagnosis.derivation import flattened, leaves
+from rlcheck.diagnosis.derivation import flattened
 from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
 from rlcheck.diagnosis.formulas import setting
 from rlcheck.diagnosis.inputs import path_of
@@ -109,10 +109,11 @@ def patterns(evidence: Evidence) -> Iterator[Finding]:
         if isinstance(each.check, ValueCheck)
         and not (each.reply.error or each.check.expected.error or _is_free(each))
         and each.reply.value is not None
+        and METHOD_CALLS not in each.arguments
         and each.reply.actions == each.check.expected.actions
     ]
     pairs = [(_raw(each.check.expected.value), each.reply.value) for each in failures]
-    if not pairs or not all(any(True for _ in leaves(yours)) or yours == [] for _, yours in pairs):
+    if not pairs or not all(isinstance(n, int | float) for n in flattened([*map(list, pairs)])):
         return
     whole = all(isinstance(each, int) for right, _ in pairs for each in flattened(right))
     if all(type(right) is bool for right, _ in pairs):
@@ -165,6 +166,9 @@ def _picks(pick: Callable[[list[float]], Any]) -> Pattern:
 
 REAL: dict[str, Pattern] = {
     "returns the right entries in reverse order": lambda r, y, _: _lists(r) and _same(r[::-1], y),
+    "gives the right numbers with the opposite sign": (
+        lambda r, y, _: _same([-each for each in flattened(r)], flattened(y))
+    ),
     "cuts its results down to whole numbers, as an array of integers does": (
         lambda r, y, _: _same(np.trunc(flattened(r)).tolist(), flattened(y)) and any(flattened(y))
     ),

@@ -54,6 +54,19 @@ class Specimen:
         stored = self.key.remembered(self.label, self._derive_model) if self.label else None
         return [*map(Derivation.restored, stored)] if stored else [Derivation() for _ in self.forms]
 
+    @property
+    def decisive(self) -> list[str]:
+        """The settings that the model's result depends on, in this case."""
+
+        def work_out() -> list[str]:
+            names, call = settings(self.arguments), self.check.call
+            calls = [with_another(call, name) for name in names]
+            replies = self.key.variant_replies(calls, frozenset()) or []
+            pairs = zip(names, replies, strict=False)
+            return [n for n, reply in pairs if not (reply.error or self.check.accepts(reply))]
+
+        return (self.label and self.key.remembered(f"{self.label} settings", work_out)) or []
+
     def _derive_model(self) -> list[Any]:
         found = []
         for form in self.forms:
@@ -91,6 +104,17 @@ def size(check: Check) -> tuple[int, int]:
     tables = [getattr(each, "probabilities", each) for each in arguments.values()]
     steps = path_of(arguments) or arguments.get(METHOD_CALLS, ())
     return len(steps), sum(getattr(each, "size", 1) for each in tables)
+
+
+def settings(arguments: Arguments) -> list[str]:
+    """The arguments that choose among formulas, and so appear in none."""
+    return [name for name, value in arguments.items() if isinstance(value, bool) or name == "n"]
+
+
+def with_another(call: Call, setting: str) -> Call:
+    value = call.arguments[setting]
+    other = not value if isinstance(value, bool) else 1 + 2 * (value == 1)
+    return replace(call, arguments=call.arguments | {setting: other})
 
 
 def with_arguments(check: ValueCheck, arguments: Arguments) -> ValueCheck:

@@ -35,8 +35,9 @@ def test_one_mistake_gets_one_text_whatever_the_code_looks_like(diagnose):
 
 
 def test_the_readme_shows_real_output_for_a_mistake_that_no_catalogue_lists(diagnose):
-    edit = "gamma ** (h - t) * bootstrap", "gamma ** (h - t) * bootstrap * gamma**t * gamma"
-    explanation = diagnose("04", "n_step_return", edit, catalogue=True)
+    right = "q_learning_target(reward, Q[next_state, : env.n_legal[next_state]], gamma)"
+    edit = right, "reward + gamma * Q[next_state, action]"
+    explanation = diagnose("07", "q_learning", edit, catalogue=True)
     assert explanation.diagnosis.kind == "formula"
     assert explanation.diagnosis.text in (ROOT / "README.md").read_text("utf-8")
 
