@@ -119,8 +119,8 @@ def slips(failure: Failure) -> Iterator[Finding]:
         and not failure.yours.outputs
         and not failure.reply.error
     ):
-        lost = number(round(float(failure.oddities["whole"][0]), 2))
-        detail = f"It does so to a value of about {lost}."
+        lost = float(failure.oddities["whole"][0])
+        detail = f"It does so to a value of about {number(round(lost, 2))}."
         yield Finding("Yours rounds a fraction, as int and round do.", detail, failure)
     if "truncated" in failure.oddities:
         lost = float(failure.oddities["truncated"][0])

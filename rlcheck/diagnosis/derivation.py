@@ -203,7 +203,7 @@ class _Reader:
 
     def attributes(self, replies: list[dict[str, Any]], names: Sequence[str]) -> list[Update]:
         """For a script: each new number in an attribute. Its version is the call that made it."""
-        updates, seen = [], set(self._known)
+        updates, seen = list[Update](), set(self._known)
         for call, reply in enumerate(replies, start=1):
             new = {
                 _key(number): Update(Symbol(name, place, call), self.formula(number))

@@ -55,7 +55,9 @@ def finding(
         particulars.append(_greedy_actions(names))
     # A mistake that only removes or adds terms may be any of several, seen at an episode's end.
     vague = int(any(each.startswith(("leaves out", "includes")) for each in general))
-    vague += "and the highest" in "".join(particulars)  # then either could be what counts
+    # An action that plays two parts does not show which of them counts.
+    said = "".join(particulars)
+    vague += ("and the highest" in said) + 2 * (" = A" in said)
     clauses = listed(general[:3]).replace("much and discounts a reward too", "much and another too")
     return Finding(
         f"Yours {clauses}.",

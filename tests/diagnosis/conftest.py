@@ -50,7 +50,7 @@ def diagnose(public, monkeypatch):
             plan = make_plan(manifest, key, [edition.assignment.folder / PUBLIC_FILE])
         plan = replace(plan, manifest=manifest)
         program = Program(
-            (Source("answers.py", f"{text}\nimport math\nimport numpy as np\n{code}"),)
+            (Source(f"{manifest.module}.py", f"{text}\nimport math\nimport numpy as np\n{code}"),)
         )
         runner = LocalRunner.loading(program, manifest.names, Console(0), manifest.cpu_seconds)
         tested = next(test.exercise for test in plan.tests if test.exercise.name == exercise)

@@ -34,12 +34,12 @@ def test_one_mistake_gets_one_text_whatever_the_code_looks_like(diagnose):
     assert text.startswith("Yours discounts a value too little.")
 
 
-def test_the_readme_shows_real_output_for_a_mistake_that_no_catalogue_lists(diagnose):
+def test_the_manual_shows_real_output_for_a_mistake_that_no_catalogue_lists(diagnose):
     right = "q_learning_target(reward, Q[next_state, : env.n_legal[next_state]], gamma)"
     edit = right, "reward + gamma * Q[next_state, action]"
     explanation = diagnose("07", "q_learning", edit, catalogue=True)
     assert explanation.diagnosis.kind == "formula"
-    assert explanation.diagnosis.text in (ROOT / "README.md").read_text("utf-8")
+    assert explanation.text in (ROOT / "docs/diagnosis.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,10 @@ from autograder.course.course import built_in_course
 from autograder.course.kit import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+HORNER = """h, G = int(min(t + n, len(episode))), 0
+        for reward in episode.rewards[t:h]:
+            G = gamma * G + reward
+        G += gamma ** (h - t) * V[episode.states[h]]"""
 
 
 def anchors(page):
@@ -24,13 +28,13 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
-def test_the_readmes_failure_is_real(n_step_grader):
-    wrong = n_step_grader.edition.with_mistakes(["n_step_td.skips-the-tail"]).text()
+def test_the_readmes_failure_is_real(n_step_grader, n_step_answer):
+    wrong = n_step_answer().replace("G = n_step_return(V, episode, t, n, gamma)", HORNER)
     marks = n_step_grader.grade({"n_step.py": wrong.encode()}).marks
-    feedback = next(mark.feedback for mark in marks if mark.status == "failed")
+    mark = next(mark for mark in marks if mark.status == "failed")
+    assert mark.mistake is None  # no catalogue lists it
     [quoted] = re.findall(r"(?s)```text\n(.*?)```", PAGES[0].read_text(encoding="utf-8"))
-    for part in re.sub(r"(?m)^  ", "", quoted).split("...\n"):
-        assert part.strip("\n") in feedback
+    assert mark.feedback.startswith(quoted)
 
 
 def test_the_table_of_assignments_is_current(tmp_path):
