@@ -46,8 +46,9 @@ def add_download(store: Store, scheme: Scheme, download: Download, name: str) ->
     entries += [(each, STRAY) for each in download.strays]
     attempts = [adding.add(entry, layout) for entry, layout in entries]
     is_copy = any(each.attempts == attempts for each in adding.downloads)
-    for attempt in () if is_copy else adding.came_again:
-        store.put(replace(attempt, came_again=True))
+    for attempt in store.attempts() if adding.came_again and not is_copy else ():
+        if attempt.id in adding.came_again and not attempt.came_again:
+            store.put(replace(attempt, came_again=True))
     last = adding.last_from_here
     if not last or (last.attempts, last.stray_files) != (attempts, download.unmatched):
         store.put(DownloadRecord(0, name, now(), attempts, download.unmatched))
@@ -60,7 +61,7 @@ class _Adding:
         self.downloads = counted_downloads(store)
         self.last_from_here = next((e for e in reversed(self.downloads) if e.name == name), None)
         self._here_before = set(self.last_from_here.attempts if self.last_from_here else ())
-        self.came_again: list[Attempt] = []
+        self.came_again: set[int] = set()
         counted = {number for each in self.downloads for number in each.attempts}
         self._known: dict[str, list[Attempt]] = defaultdict(list)
         for attempt in store.attempts():
@@ -96,6 +97,8 @@ class _Adding:
     def _same_as(self, new: Attempt) -> Attempt | None:
         known = self._known[new.source]
         same = next((each for each in reversed(known) if _is_same(each, new)), None)
+        if same and same is not known[-1] and new.layout == "gradescope":
+            self.came_again.add(same.id)  # there, a student can go back to an earlier attempt
         if not same or same is known[-1] or new.timing.time or new.timing.sequence:
             return same
         # Nothing says when these files were handed in, and newer ones are known.
@@ -103,7 +106,7 @@ class _Adding:
             return same
         if known[-1].id in self._here_before:  # the newer ones were replaced where they lay
             return None
-        self.came_again.append(same)
+        self.came_again.add(same.id)
         return same
 
 
@@ -122,7 +125,7 @@ def _updated(known: Attempt, new: Attempt) -> Attempt:
     knows_less = known.timing.time and not new.timing.time
     if knows_less or (new.layout == "moodle" and known.layout == "moodle"):
         return known
-    return replace(new, id=known.id, added_at=known.added_at)
+    return replace(new, id=known.id, added_at=known.added_at, came_again=known.came_again)
 
 
 def list_members(store: Store) -> None:

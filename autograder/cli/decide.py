@@ -8,7 +8,7 @@ import click
 
 from autograder.cli._options import course_option
 from autograder.course.course import Course
-from autograder.course.deadlines import read_moment
+from autograder.course.deadlines import counted, read_moment
 from autograder.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @click.option("--score", multiple=True, metavar="EXERCISE=POINTS", help="Set a score or a mark.")
 @click.option("--adjust", metavar="POINTS", help="Add points, such as 1.5, -2 or -10%.")
 @click.option("--comment", help="Shown to the student.")
+@click.option("--remark", multiple=True, metavar="EXERCISE=TEXT", help="A comment on one exercise.")
 @click.option("--excuse/--no-excuse", default=None, help="Leave the assignment out of their term.")
 @click.option("--extend", metavar="TIME", help='Their deadline, such as "2027-03-07 23:59".')
 @click.option("--days-late", type=click.IntRange(0), help="In place of what the LMS says.")
@@ -101,6 +102,9 @@ def _personal_changes(folder: "ClassFolder", options: dict[str, Any]) -> Iterato
         yield decisions.Adjust(amount, options["adjust"].strip().endswith("%"))
     if options["comment"] is not None:
         yield decisions.Comment(options["comment"])
+    for given in options["remark"]:
+        exercise, _, text = given.partition("=")
+        yield decisions.Remark(exercise.strip(), text.strip())
     if options["excuse"] is not None:
         yield decisions.Excuse(options["excuse"])
     if options["extend"]:
@@ -137,7 +141,8 @@ def _describe(folder: "ClassFolder", who: str | None) -> Iterator[str]:
             yield f"Attempt {each.id}: {when}, {points} from the tests{counts}"
     for download in () if who else folder.downloads():
         added = f"{download.added_at:%Y-%m-%d %H:%M} UTC"
-        yield f"Download {download.id}: {download.name}, {len(download.attempts)} attempts, {added}"
+        size = counted(len(download.attempts), "attempt")
+        yield f"Download {download.id}: {download.name}, {size}, {added}"
     theirs = (decision for name in students for decision in folder.decisions(name))
     for decision in theirs if who else folder.decisions():
         source = f" in {decision.file}" if decision.file else ""

@@ -128,6 +128,18 @@ def test_gradescopes_override_is_kept_and_shown(quick_room):
         assert (row["score"], row["status"], row["overridden"]) == ("19.5", "graded", "score")
 
 
+def test_an_export_that_goes_back_to_an_earlier_attempt_is_reported(room):
+    first = room.submission("Ada", result=room.result(["rms_error"]))
+    room.grade(room.export(first))
+    room.grade(room.export(room.submission("Ada", at="2027-03-04 10:00:00 -08:00")))
+    assert "came again" not in room.grade(room.export(first))  # the very same export
+    assert "came again: ada@u.edu" in room.grade(room.export(first, room.submission("Bo")))
+    assert room.scores()["ada@u.edu"] == "20"
+    room.decide("Ada", "--attempt", 1, "--remark", "rms_error=Mind the root.")
+    assert room.scores()["ada@u.edu"] == "17"
+    assert "Mind the root." in room.read("students/ada@u.edu/feedback.html")
+
+
 def test_a_grade_that_the_grader_doubts_is_held(room):
     room.grade(room.export(room.submission("Ada", result=room.result(held="Two files differ."))))
     assert room.statuses() == {"ada@u.edu": "held"}
