@@ -3,6 +3,7 @@
 import getpass
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -24,6 +25,7 @@ from autograder.classroom.ledger import Ledger
 from autograder.classroom.marks import Cells, import_marks, read_marks
 from autograder.classroom.moodle_feedback import parcels
 from autograder.classroom.named_files import NamedFiles
+from autograder.classroom.near_copies import everyones_text
 from autograder.classroom.records import Attempt, DownloadRecord
 from autograder.classroom.slip_days import earlier_days, term_folder, term_order, term_places
 from autograder.classroom.store import DATABASE, FORMAT, STATE_FOLDER, Store, now
@@ -32,6 +34,7 @@ from autograder.errors import InputError
 from autograder.grade.result import Result
 from autograder.intake.downloads import Download, open_download
 from autograder.intake.roster import Member
+from autograder.report import pages
 from autograder.report.concerns import Concern
 from autograder.report.overview import Overview
 from autograder.report.standing import Move, Scheme, Standing
@@ -133,15 +136,30 @@ class ClassFolder:
     # Grading
 
     def grade(
-        self, options: GradingOptions | None = None, progress: Progress = lambda done, of: None
+        self,
+        options: GradingOptions | None = None,
+        progress: Progress = lambda done, of: None,
+        marks: Sequence[Path] = (),
     ) -> set[int]:
-        """Grade, in other processes, each attempt that needs it. Gives the ids of those."""
+        """Grade, in other processes, each attempt that needs it. Gives the ids of those.
+
+        A mistake in the `marks` files, or in the remembered ones, is named before the wait.
+        """
+        everyones = cache(partial(everyones_text, self.assignment))
+
+        def while_workers_start() -> None:
+            self.read_marks(marks)
+            everyones()
+            pages.compile_templates()
+
         with self._lock("grading", wait=False):
             with self.ledger(slip_days=False) as ledger:
                 attempts = list(ledger.attempts.values())
             name, options = self.assignment.name, options or GradingOptions()
-            graded = grade_attempts(self.store, self.course, name, attempts, options, progress)
-            find_near_copies(self.store, self.assignment, self._one_attempt_of_each())
+            graded = grade_attempts(
+                self.store, self.course, name, attempts, options, progress, while_workers_start
+            )
+            find_near_copies(self.store, self._one_attempt_of_each(), everyones)
             return graded
 
     # Looking things up

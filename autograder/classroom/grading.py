@@ -7,12 +7,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.near_copies import everyones_text, near_copies
+from autograder.classroom.near_copies import Shape, near_copies
 from autograder.classroom.pool import Pool, cores, local_pool
 from autograder.classroom.records import CARRIED_OVER, Attempt, fault
 from autograder.classroom.store import Store
 from autograder.classroom.worker import Setup
-from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.grade.grader import fingerprint
 from autograder.grade.result import Result
@@ -39,8 +38,12 @@ def grade_attempts(
     attempts: list[Attempt],
     options: GradingOptions,
     progress: Progress,
+    meanwhile: Callable[[], object],
 ) -> set[int]:
-    """Each result is stored as it arrives. Gives the ids of the attempts that were graded."""
+    """Each result is stored as it arrives. Gives the ids of the attempts that were graded.
+
+    `meanwhile` is called while the workers start, if any are needed.
+    """
     state = store.state()
     if options.regrade and not state.regrade_unfinished:
         store.change_state(regrades=state.regrades + 1, regrade_unfinished=True)
@@ -67,6 +70,7 @@ def grade_attempts(
         secrets = tuple(each.resolve() for each in (folder, *options.secrets))
         setup = Setup(course, assignment, tests, options.confinement, secrets)
         with _pool(course, setup, options, folder, len(alike)) as pool:
+            meanwhile()
             for graded, result in _results(store, pool, setup, [e[0] for e in alike.values()]):
                 for attempt in alike[graded.digest]:
                     store.put_result(attempt.id, result, current)
@@ -76,13 +80,13 @@ def grade_attempts(
     return {each.id for each in waiting}
 
 
-def find_near_copies(store: Store, assignment: Assignment, attempts: list[int]) -> None:
+def find_near_copies(store: Store, attempts: list[int], everyones: Callable[[], Shape]) -> None:
     inputs = attempts, store.revisions().results
     if inputs == store.fact("compared", tuple[list[int], int], None):
         return
     shapes = store.shapes()
     compared = {attempt: shapes[attempt] for attempt in attempts if attempt in shapes}
-    found = near_copies(compared, everyones_text(assignment)) if len(compared) > 1 else []
+    found = near_copies(compared, everyones()) if len(compared) > 1 else []
     with store.transaction():
         store.note("near copies", found)
         store.note("compared", inputs)

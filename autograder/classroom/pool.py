@@ -13,7 +13,7 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from pathlib import Path
 from typing import Any
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from autograder.classroom import worker
 from autograder.classroom.worker import Setup, Task
@@ -23,6 +23,7 @@ from autograder.grade.result import Result
 # Each core has a worker of its own. The current folder may hold a student's random.py.
 _WORKERS_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 DEATHS = (ProcessExpired, BrokenProcessPool)
+CONSTS.sleep_unit = 0.02  # how long Pebble may take to notice that it should stop
 _starting = threading.Lock()
 
 
@@ -67,7 +68,9 @@ class Workers:
         self._pool.join()
 
     def _new_pool(self) -> Any:
-        return ProcessPool(self._size, 0, worker.start, [self._setup], _Context())
+        pool = ProcessPool(self._size, 0, worker.start, [self._setup], _Context())
+        pool.schedule(int)  # Pebble starts its workers at the first task
+        return pool
 
 
 class _Process(SpawnProcess):

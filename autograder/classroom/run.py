@@ -41,10 +41,10 @@ def grade_class(
     """A fault that spares other students ends up in `.faults`."""
     refuse_foreign(output_folder(folder.path), [GRADES, REPORT])
     folder.add(inputs.download, inputs.roster, inputs.gradebook, inputs.column)
-    folder.read_marks(inputs.marks)  # so that a mistake in them is named before the wait
     given = (inputs.download, inputs.roster, inputs.gradebook, *inputs.marks)
     secrets = tuple(each for each in given if isinstance(each, Path))
-    graded = folder.grade(replace(options or GradingOptions(), secrets=secrets), progress)
+    options = replace(options or GradingOptions(), secrets=secrets)
+    graded = folder.grade(options, progress, inputs.marks)
     folder.import_marks(inputs.marks)
     overview = folder.write()
     counting = {each.attempt for each in overview.standings if each.attempt}

@@ -51,6 +51,12 @@ def written_page(
     return _render("written.html", scheme=scheme, questions=questions, answers=answers)
 
 
+def compile_templates() -> None:
+    """Now, so that the first pages need not wait for it."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 def showable(page: str) -> str:
     return _UNSHOWABLE.sub("\ufffd", page)
 
