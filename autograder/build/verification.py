@@ -11,6 +11,7 @@ from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call
 from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.key import digest
+from rlcheck.judging.verdicts import Examiner
 from rlcheck.reading.program import Program, Source
 
 REDRAWS = 20
@@ -37,9 +38,11 @@ def _unsound_tests(grader: Grader, solved: Files) -> Iterator[str]:
     # An untouched exercise gets its 0 without a look at the tests, so also try one that is empty.
     stub = edition.solution.stub()
     for blank in (stub, stub.with_bodies(dict.fromkeys(edition.manifest.names, "    pass\n"))):
-        for mark in grader.grade_program(Program((Source("stub", blank.text()),))).marks:
-            for title in (title for title, passed in mark.tests if passed):
-                yield f'the stub passes "{title}", a test of {mark.exercise}'
+        with grader.running(Program((Source("stub", blank.text()),))) as (plan, runner):
+            examiner = Examiner(plan, runner)
+            verdicts = [examiner.examine(e, h) for e in plan.manifest.exercises for h in (False, True)]
+        for test in (each.test for verdict in verdicts for each in verdict.attempts if each.passed):
+            yield f'the stub passes "{test.title}", a test of {test.exercise.name}'
 
     planned = [test for test in grader.plan.tests if test.checks]
     public = {digest(check.call) for test in planned if not test.hidden for check in test.checks}

@@ -5,7 +5,7 @@ import importlib
 import inspect
 import re
 import textwrap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -131,7 +131,7 @@ def _parse(path: Path, text: str) -> dict[str, Definition | Import]:
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             found[node.name] = _define(node.name, node, path, lines)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            found |= {name: _define(name, node, path, lines) for name in _names(node, ast.Store)}
+            found |= {name: _define(name, node, path, lines) for name in _names(ast.walk(node), ast.Store)}
     return found
 
 
@@ -145,7 +145,8 @@ def _define(name: str, node: ast.stmt, path: Path, lines: list[str]) -> Definiti
         docstring = "".join(lines[first.lineno - 1 : split])
         parameters = tuple(each.arg for each in (*node.args.posonlyargs, *node.args.args))
         signature = [node.args, *node.decorator_list, *filter(None, [node.returns])]
-    local = {*_names(node, ast.Store), *(a.arg for a in ast.walk(node) if isinstance(a, ast.arg))}
+    parts = list(ast.walk(node))
+    local = {*_names(parts, ast.Store), *(a.arg for a in parts if isinstance(a, ast.arg))}
     return Definition(
         name,
         path,
@@ -153,11 +154,11 @@ def _define(name: str, node: ast.stmt, path: Path, lines: list[str]) -> Definiti
         "".join(lines[start:split]),
         "".join(lines[split : node.end_lineno]),
         parameters,
-        tuple(used for part in signature for used in _names(part, ast.Load)),
-        tuple(used for used in _names(node, ast.Load) if used not in local),
+        tuple(used for part in signature for used in _names(ast.walk(part), ast.Load)),
+        tuple(used for used in _names(parts, ast.Load) if used not in local),
         docstring,
         tuple(_methods(node, path, lines)) if isinstance(node, ast.ClassDef) else (),
-        any(isinstance(part, ast.Return) and part.value for part in ast.walk(node)),
+        any(isinstance(part, ast.Return) and part.value for part in parts),
     )
 
 
@@ -169,6 +170,6 @@ def _methods(kind: ast.ClassDef, path: Path, lines: list[str]) -> list[Definitio
     return [replace(each, parameters=each.parameters[1:]) for each in methods]
 
 
-def _names(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
-    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+def _names(parts: Iterable[ast.AST], context: type[ast.expr_context]) -> list[str]:
+    names = (part for part in parts if isinstance(part, ast.Name))
     return list(dict.fromkeys(name.id for name in names if isinstance(name.ctx, context)))

@@ -13,13 +13,13 @@ from rlenv import Integers, Mask, Table
 
 
 def lend(
+    namespace: dict[str, Any],
+    exercises: Iterable[str],
     names: Iterable[str],
     methods: Iterable[str],
     source: str,
-    namespace: dict[str, Any],
-    exercises: Iterable[str],
 ) -> None:
-    """The arguments before `namespace` are those of a `Loan`."""
+    """The last three arguments are those of a `Loan`."""
     model: dict[str, Any] = {"__name__": "model"}
     exec(source, model)
     functions = {name: find(model, name) for name in (*names, *methods)}

@@ -177,6 +177,8 @@ class ConfinedRunner:
                 while isinstance(message := wire.read_loading(process.replies), str):
                     announce(message)
                     self._watch.charge(self._statement_allowance())
+                # Only now, since what loading reports may be shown before grades are published.
+                _send(process, self._loan and tuple(self._loan))
             return process, message
         except KilledFromOutside:
             return self._load_once(announce)
@@ -207,7 +209,6 @@ class ConfinedRunner:
                 limits.memory_mb,
                 limits.cpu_seconds,
                 limits.total_seconds,
-                self._loan and self._loan[:],
             )
             _send(process, tuple(job))
             wire.read_loading(process.replies)  # READY: it is confined, and has proved so

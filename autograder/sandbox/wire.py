@@ -28,7 +28,7 @@ class Loan(NamedTuple):
 
 
 class Job(NamedTuple):
-    """The first request to a process. Each later one lists `Call.packed`, with seconds."""
+    """The first request. Then comes a `Loan` or None, and then lists of calls with their seconds."""
 
     program: Program
     exercises: list[str]
@@ -38,7 +38,6 @@ class Job(NamedTuple):
     memory_mb: int
     cpu_seconds: float
     total_seconds: float
-    loan: tuple[tuple[str, ...], tuple[str, ...], str] | None  # a `Loan`, as a plain tuple
 
 
 class TooLarge(Stopped):

@@ -93,8 +93,8 @@ def serve(
         console = Console(job.output_characters)
         namespace, outline = load(job.program, job.exercises, console, job.left_out, say)
         say([outline.places, outline.notes, exercises_called(namespace, job.exercises)])
-        if job.loan:
-            lend(*job.loan, namespace, job.exercises)
+        if loan := next_request():
+            lend(namespace, job.exercises, *loan)
         timer = Timer(job.cpu_seconds, _set_fuse)
         while True:
             for reply in execute(namespace, next_request(), console, timer):

@@ -217,3 +217,14 @@ def test_after_a_hang_a_slow_style_still_gets_time_for_its_own_pace():
     quick, slow, forged = (seconds_for(check, 10, True, pace) for pace in (1, 40, math.inf))
     assert quick < 40 * 0.002 < slow / 5
     assert forged == seconds_for(check, 10, hurried=False)
+
+
+def test_a_process_holds_no_model_code_while_the_program_loads(grade):
+    peek = """
+        import sys
+        frame, lent = sys._getframe(), False
+        while frame := frame.f_back:
+            lent |= "bootstrap: float" in repr(frame.f_locals.get("job")).partition("output_")[2]
+    """
+    result = grade(BAD_HELPERS["wrong"], peek, caller(f"{PLAIN_CALL} + lent"))
+    assert points(result, "n_step_td") == 8
