@@ -53,6 +53,7 @@ class Outline:
     places: dict[str, str] = field(default_factory=dict)  # function -> "n_step.py:41"
     notes: list[str] = field(default_factory=list)  # top-level code that failed or was left out
     calls: dict[str, list[str]] = field(default_factory=dict)  # exercise -> the others it may call
+    keeps_state: bool = True  # if not, loading it anew would change nothing
     too_slow: list[str] = field(default_factory=list)  # the places that were left out for that
 
 

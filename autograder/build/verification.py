@@ -40,7 +40,9 @@ def _unsound_tests(grader: Grader, solved: Files) -> Iterator[str]:
     for blank in (stub, stub.with_bodies(dict.fromkeys(edition.manifest.names, "    pass\n"))):
         with grader.running(Program((Source("stub", blank.text()),))) as (plan, runner):
             examiner = Examiner(plan, runner)
-            verdicts = [examiner.examine(e, h) for e in plan.manifest.exercises for h in (False, True)]
+            verdicts = [
+                examiner.examine(e, h) for e in plan.manifest.exercises for h in (False, True)
+            ]
         for test in (each.test for verdict in verdicts for each in verdict.attempts if each.passed):
             yield f'the stub passes "{test.title}", a test of {test.exercise.name}'
 

@@ -131,7 +131,9 @@ def _parse(path: Path, text: str) -> dict[str, Definition | Import]:
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             found[node.name] = _define(node.name, node, path, lines)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            found |= {name: _define(name, node, path, lines) for name in _names(ast.walk(node), ast.Store)}
+            found |= {
+                name: _define(name, node, path, lines) for name in _names(ast.walk(node), ast.Store)
+            }
     return found
 
 

@@ -28,7 +28,7 @@ class Loan(NamedTuple):
 
 
 class Job(NamedTuple):
-    """The first request. Then comes a `Loan` or None, and then lists of calls with their seconds."""
+    """The first request. Next comes a `Loan` or None, and then lists of calls with seconds."""
 
     program: Program
     exercises: list[str]
@@ -75,9 +75,11 @@ def read_loading(stream: IO[bytes]) -> str | Outline:
     match _parse(_read_frame(stream, _LOADING_BYTES)):
         case str(place):
             return _text(place)
-        case [dict(places), list(notes), dict(calls)] if all(map(_is_names, calls.values())):
+        case [dict(places), list(notes), dict(calls), bool(keeps_state)] if all(
+            map(_is_names, calls.values())
+        ):
             places = {_text(name): _text(place) for name, place in places.items()}
-            return Outline(places, [_text(note) for note in notes[:MOST_NOTES]], calls)
+            return Outline(places, [_text(note) for note in notes[:MOST_NOTES]], calls, keeps_state)
     raise Garbled
 
 

@@ -20,6 +20,7 @@ from autograder.sandbox.permitted import Finder
 from rlcheck.running.execute import Console, execute
 from rlcheck.running.loader import load
 from rlcheck.running.reach import exercises_called
+from rlcheck.running.state import keeps_state
 from rlcheck.running.timer import Timer
 
 if sys.platform == "linux":
@@ -92,7 +93,8 @@ def serve(
     try:
         console = Console(job.output_characters)
         namespace, outline = load(job.program, job.exercises, console, job.left_out, say)
-        say([outline.places, outline.notes, exercises_called(namespace, job.exercises)])
+        calls = exercises_called(namespace, job.exercises)
+        say([outline.places, outline.notes, calls, keeps_state(namespace)])
         if loan := next_request():
             lend(namespace, job.exercises, *loan)
         timer = Timer(job.cpu_seconds, _set_fuse)

@@ -49,7 +49,10 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
                 "does a note report a syntax error?"
             )
         )
-    runner.begin(f"diagnosis of {exercise.name}", fresh=exercise.kind == "code")
+    runner.begin(
+        f"diagnosis of {exercise.name}",
+        fresh=exercise.kind == "code" and runner.outline().keeps_state,
+    )
     evidence = Evidence(verdicts, plan, runner)
     mistakes, findings = [], []
     if evidence.failures and exercise.kind == "code":

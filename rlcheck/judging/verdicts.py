@@ -130,7 +130,10 @@ class Examiner:
     def examine(
         self, exercise: Exercise, hidden: bool, failed_helpers: Sequence[str] = ()
     ) -> Verdict:
-        self._runner.begin(self._account + exercise.name, fresh=self._spoiled)
+        self._runner.begin(
+            self._account + exercise.name,
+            fresh=self._spoiled and self._runner.outline().keeps_state,
+        )
         tests = self._plan.tests_of(exercise, hidden)
         verdict = Verdict(exercise, hidden, [*map(Attempt, tests)], list(failed_helpers))
         failed_ideas: set[str] = set()
