@@ -33,7 +33,7 @@ SLIPS = {
         "uses a variable before it has been given a value"
     ),
     r"^name .* is not defined": "uses a name that is not defined",
-    r"empty sequence|zero-size array|from (an )?empty|is empty": "takes an item from nothing",
+    r"empty sequence|zero-size array|from (an )?empty|(is|be) empty": "takes an item from nothing",
     r"required positional argument|positional arguments? but": (
         "calls a function with the wrong number of arguments"
     ),
@@ -56,7 +56,7 @@ SLIPS = {
     r"^step\(\) was called after the episode term": "steps on after the episode has terminated",
     r"^step\(\) was called after the episode was": "steps on after the episode has been cut off",
     r"probabilities do not sum to 1": "draws with probabilities that do not sum to 1",
-    r"^[ab] <= 0": "draws from a distribution with a parameter of 0 or less",
+    r"^[ab] <= 0|beta must be > 0": "draws from a distribution with a parameter of 0 or less",
 }
 
 
@@ -89,7 +89,9 @@ def crash(failure: Failure) -> Iterator[Finding]:
             )
         yield Finding("Yours gives another function a case that it refuses.", f"{detail}.", failure)
     else:
-        said = (words for pattern, words in SLIPS.items() if re.search(pattern, error.message))
+        said = (
+            words for pattern, words in SLIPS.items() if re.search(f"(?i){pattern}", error.message)
+        )
         if words := next(said, None):
             yield Finding(f"Yours {words}.", "", failure)
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import mul
 from typing import Any, NamedTuple
 
 FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -149,12 +150,26 @@ def apply(function: str, *arguments: Formula) -> Formula:
     constants = [each.constant for each in arguments]
     if None not in constants:
         return Formula.of(float(FUNCTIONS[function](*constants)))
+    if function == "exp" and (powers := _powers_of_logarithms(arguments[0])):
+        return reduce(mul, (apply("pow", base, power) for base, power in powers.items()))
     if function == "pow" and (power := constants[1]) is not None:
         if power == 0.5:
             return apply("sqrt", arguments[0])
         if power.is_integer():
             return arguments[0] ** int(power)
     return Formula.of(Applied(function, arguments))
+
+
+def _powers_of_logarithms(exponent: Formula) -> dict[Formula, Formula]:
+    """exp(2 ln a + ln b) is a² b. Empty if some term has no logarithm."""
+    powers: dict[Formula, Formula] = {}
+    for product, number in exponent.terms:
+        logs = [f for f, p in product if isinstance(f, Applied) and (f.function, p) == ("log", 1)]
+        if len(logs) != 1:
+            return {}
+        [base], rest = logs[0].arguments, product - {(logs[0], 1)}
+        powers[base] = powers.get(base, Formula()) + Formula.summing([(rest, number)])
+    return powers
 
 
 def common_factor(formulas: Iterable[Formula]) -> Formula:

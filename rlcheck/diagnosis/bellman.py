@@ -90,7 +90,9 @@ def early_stop(failure: Failure) -> Iterator[Finding]:
         what = "stops sweeping while the change is still above θ"
     detail = f"Its result is that of {counted(count, 'sweep')}. {_sides(failure)}"
     topics = frozenset(["stopping"])
-    yield Finding(f"Yours {what}.", detail, failure, vagueness=vagueness, topics=topics)
+    yield Finding(
+        f"Yours {what}.", detail, failure, vagueness=vagueness, topics=topics, explains_all=True
+    )
 
 
 def _sweeps_made(failure: Failure) -> int | None:

@@ -1,7 +1,9 @@
 """Looks at a failing exercise in every way we have, and picks what is worth saying."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from rlcheck.calls import Reply
@@ -36,43 +38,53 @@ OF_A_CASE: list[Callable[[Failure], Iterable[Finding]]] = [
 
 def causes(evidence: Evidence) -> list[Finding]:
     """At most two, the more telling first."""
-    if kept := _look(keeps_something, evidence):
-        return kept
-    recorded = [
-        each
-        for failure in evidence.read
-        for each in next(filter(None, (_look(look, failure) for look in OF_A_CASE)), [])
-    ]
-    recorded = sorted(filter(_is_readable, recorded), key=_telling)
+    chosen = _distinct(_look(keeps_something, evidence) or _candidates(evidence))
+    for manner in {_manner(each.failure.reply) for each in chosen if not each.needs_a_past}:
+        first = next(each for each in chosen if _manner(each.failure.reply) == manner)
+        for condition in _look(partial(_condition, evidence), first.failure):
+            first.remarks += f" In these tests it goes wrong only when {condition}."
+    return chosen or _look(_only_when, evidence)
+
+
+def _candidates(evidence: Evidence) -> list[Finding]:
+    recorded = _of_cases(evidence)
     crashes = [each for each in recorded if each.failure.reply.error or each.overflows]
+    if slips := [each for each in recorded if each.explains_all]:
+        return slips + crashes
     clear = _clearest([each for each in recorded if each not in crashes])
     seen = [each for each in clear if each.kind == "observed"]
     formulas = [each for each in clear if each.kind == "formula"]
-    if any(each.explains_all for each in recorded):
-        found = [each for each in recorded if each.explains_all] + crashes
-    elif cured := _look(parameters.misread, evidence):
-        return [_illustrated(cured[0], formulas)]
-    else:
-        whole = _look(results.patterns, evidence) or _look(bellman.other_equation, evidence)
-        if (
-            ignored := _look(parameters.ignored, evidence)
-            if len(seen) < len(recorded) or whole
-            else []
-        ):
-            whole = ignored + whole
-        found = [_illustrated(each, formulas) for each in whole[:1]] + whole[1:]
-        rest = [] if whole and not ignored else seen + formulas
-        found += rest[:1] + crashes + rest[1:] + _look(policies.wrong_policy, evidence)
-        if not whole + seen + formulas:
-            found += _look(bellman.broken_equation, evidence) + _look(
-                choices.wrong_tallies, evidence
-            )
-    chosen = _distinct(found)
-    for manner in {_manner(each.failure.reply) for each in chosen}:
-        alike = [each for each in chosen if _manner(each.failure.reply) == manner]
-        if condition := _look(lambda failure: _condition(evidence, failure), alike[0].failure):
-            alike[0].remarks += f" In these tests it goes wrong only when {condition[0]}."
-    return chosen or _look(_only_when, evidence)
+    # What holds for every failing case says more than what one case shows.
+    if misread := _look(parameters.misread, evidence):
+        return [_illustrated(misread[0], formulas)]
+    patterns = _look(results.patterns, evidence) or _look(bellman.other_equation, evidence)
+    if (formulas or patterns) and (ignored := _look(parameters.ignored, evidence)):
+        return [_illustrated(ignored[0], formulas), *crashes, *seen, *formulas]
+    if patterns:
+        return [_illustrated(patterns[0], formulas), *crashes]
+    if found := seen + formulas:
+        return [found[0], *crashes, *found[1:]]
+    rest = (policies.wrong_policy, bellman.broken_equation, choices.wrong_tallies)
+    return crashes + [each for look in rest for each in _look(look, evidence)]
+
+
+def _of_cases(evidence: Evidence) -> list[Finding]:
+    found = [
+        each
+        for failure in evidence.read
+        for each in next(filter(None, (_look(look, failure) for look in OF_A_CASE)), [])
+        if _is_readable(each)
+    ]
+    votes = Counter(each.headline for each in found)
+
+    def telling(finding: Finding) -> tuple[int, ...]:
+        """Best is what could be nothing else, is seen most often, and fits on a line."""
+        lines = finding.picture.splitlines() or [""]
+        long = len(lines) > 4 or max(map(len, lines)) > WIDTH
+        vagueness, length = finding.vagueness + long, abs(len(lines[0]) - 50)
+        return finding.failure.murk, vagueness, -votes[finding.headline], length
+
+    return sorted(found, key=telling)
 
 
 def _look(look: Callable[[Any], Iterable[Any]], at: Evidence | Failure) -> list[Any]:
@@ -87,13 +99,6 @@ def _is_readable(finding: Finding) -> bool:
     return (
         widest <= 2 * WIDTH and len(finding.detail + finding.picture + finding.remarks) <= LONGEST
     )
-
-
-def _telling(finding: Finding) -> tuple[object, ...]:
-    """Best is a formula that fits on a line, names no state twice, and could be nothing else."""
-    lines = finding.picture.splitlines() or [""]
-    long = len(lines) > 4 or max(map(len, lines)) > WIDTH
-    return finding.failure.murk, finding.vagueness + long, abs(len(lines[0]) - 50)
 
 
 def _clearest(findings: list[Finding]) -> list[Finding]:

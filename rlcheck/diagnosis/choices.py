@@ -1,5 +1,6 @@
 """What is wrong with a random choice: in how often each action comes back, and in the draws."""
 
+import math
 from collections.abc import Iterator
 from itertools import chain
 
@@ -7,12 +8,12 @@ import numpy as np
 
 from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
 from rlcheck.diagnosis.formulas import finding
-from rlcheck.diagnosis.inputs import find
-from rlcheck.diagnosis.notation import LETTERS, listed, number
+from rlcheck.diagnosis.inputs import RATES, find
+from rlcheck.diagnosis.notation import letter, listed, number
 from rlcheck.diagnosis.side_by_side import contrast
+from rlenv import Table
 
-# Any of these can stand in for another, so their arguments are not compared.
-UNIFORM = {"random", "integers", "uniform", "choice", "randint", "rand", "permutation", "shuffle"}
+# Uniform draws can stand in for each other in many ways, so only these are compared.
 DISTRIBUTIONS = {"beta": "Beta", "normal": "normal", "gamma": "gamma", "binomial": "binomial"}
 SURELY_SEEN = 12  # a group that is expected this often is absent by chance once in 160,000 times
 
@@ -30,7 +31,7 @@ def wrong_draws(failure: Failure) -> Iterator[Finding]:
         )
     for name, words in DISTRIBUTIONS.items():
         expected, yours = (
-            [e.rows for e in side if e.name == f"rng.{name}"] for side in (right, made)
+            [e.rows for e in side if e.name.startswith(f"rng.{name}")] for side in (right, made)
         )
         if not expected or not yours:
             continue
@@ -54,11 +55,15 @@ def wrong_draws(failure: Failure) -> Iterator[Finding]:
 
 
 def wrong_tallies(evidence: Evidence) -> Iterator[Finding]:
-    failures = [
-        each for each in evidence.failures if each.check.call.draws and not each.reply.error
-    ]
-    found = [each for failure in failures for each in _tally(failure)]
-    yield from sorted(found, key=lambda each: "often" in each.headline)[:1]
+    failures = [e for e in evidence.failures if e.check.call.draws and not e.reply.error]
+    # Where it draws nothing, as with ε = 0, it shows what it takes to be best.
+    fixed = [e for e in failures if len(e.reply.value) == 1 and "q" in e.arguments]
+    lowest = [str(each.arguments["q"].argmin()) for each in fixed]
+    if len(set(lowest)) > 1 and lowest == [min(each.reply.value) for each in fixed]:
+        yield Finding("Yours takes the action with the lowest value to be the best.", "", fixed[0])
+        return
+    found = (each for failure in failures for each in _tally(failure))
+    yield from sorted(found, key=lambda each: each.vagueness)[:1]
 
 
 def _tally(failure: Failure) -> Iterator[Finding]:
@@ -66,55 +71,44 @@ def _tally(failure: Failure) -> Iterator[Finding]:
     if row is None:
         return
     tally: dict[str, int] = failure.reply.value
-    counts = {action: int(tally.get(str(action), 0)) for action in range(len(row))}
-    groups = {
-        (group if isinstance(group, tuple) else (group,)): chance
-        for group, chance in failure.check.case.expected.items()
-    }
-    rates = [f"{LETTERS[n]} = {number(v)}" for n, v in failure.arguments.items() if n in LETTERS]
-    lead = f"With {listed(rates)}, it" if rates else "It"
-    if sum(counts.values()) < draws:
-        values = {f"{each:g}" for each in row} | {repr(float(each)) for each in row}
-        if set(tally) <= values:
-            yield Finding("Yours returns an action's value, not its index.", "", failure)
-        elif str(len(row)) in tally:
-            detail = f"It returns {len(row)}, but the actions are 0 to {len(row) - 1}."
-            yield Finding("Yours returns an action past the last one.", detail, failure)
-        else:
-            yield Finding("Yours returns something that is not an action's index.", "", failure)
+    shares = {action: int(tally.get(str(action), 0)) / draws for action in range(len(row))}
+    if not math.isclose(sum(shares.values()), 1):
+        yield Finding(f"Yours returns {_not_an_action(set(tally), row)}.", "", failure)
         return
-    chosen = [action for action, count in counts.items() if count]
-    absent = [
-        group[0]
-        for group, chance in groups.items()
-        if chance * draws >= SURELY_SEEN and not any(counts[action] for action in group)
-    ]
-    best = [action for action in counts if row[action] == row.max()]
-    rate = sum(counts[action] for action in best) / draws
-    right = sum(chance for group, chance in groups.items() if set(group) <= set(best))
-    shares = listed(f"action {each} in {counts[each] / draws:.0%}" for each in chosen)
-    detail = f"{lead} returns {shares} of calls."
-    if absent:
-        which = {
-            "the last action": absent == [len(row) - 1],
-            "the best action": absent == best,
-            "action 0": absent == [0],
-        }
-        names = [name for name, holds in which.items() if holds]
-        if len(chosen) == 1 and len(groups) > 1 and not (names and len(row) == 2):
-            yield Finding("Yours returns the same action on every call.", detail, failure)
-        elif len(names) == 1:
-            yield Finding(
-                f"Yours never returns {names[0]}, in a case where it should.", detail, failure
-            )
-        else:
-            yield Finding("Yours never returns an action that it often should.", detail, failure)
-    elif (
-        len(failure.arguments) <= 3 and "epsilon" in failure.arguments and abs(rate - right) > 0.05
-    ):
-        detail = f"{lead} returns a best action in {rate:.0%} of calls, and should in {right:.0%}."
-        yield Finding(
-            f"Yours explores too {'often' if rate < right else 'seldom, or often not at all'}.",
-            detail,
-            failure,
-        )
+    rates = [f"{letter(n)} = {number(v)}" for n, v in failure.arguments.items() if n in RATES]
+    chosen = listed(f"action {each} in {share:.0%}" for each, share in shares.items() if share)
+    detail = f"{f'With {listed(rates)}, it' if rates else 'It'} returns {chosen} of calls."
+    for vagueness, (what, holds) in enumerate(_habits(failure, row, shares).items()):
+        if holds:
+            yield Finding(f"Yours {what}.", detail, failure, vagueness=vagueness)
+
+
+def _not_an_action(returned: set[str], row: Table) -> str:
+    if returned <= {f"{each:g}" for each in row} | {repr(float(each)) for each in row}:
+        return "an action's value, not its index"
+    return (
+        "an action past the last one" if str(len(row)) in returned else "what is no action's index"
+    )
+
+
+def _habits(failure: Failure, row: Table, shares: dict[int, float]) -> dict[str, bool]:
+    """The most telling first."""
+    chances = failure.check.case.expected
+    sure = min(1, SURELY_SEEN / failure.check.call.draws)
+    absent = [a for a, share in shares.items() if not share and chances.get(a, 0) >= sure]
+    chosen, best = [a for a in shares if shares[a]], np.flatnonzero(row == row.max()).tolist()
+    greedy = "epsilon" in failure.arguments and len(best) == 1
+    excess = shares[best[0]] - chances.get(best[0], 0) if greedy else 0
+    return {
+        "returns the same action on every call": len(chosen) == 1 and len(absent) > 1,
+        "never returns the last action, in a case where it should": absent
+        == [len(row) - 1]
+        != best,
+        "never returns action 0, in a case where it should": absent == [0] != best,
+        "never picks the best action when it explores": greedy
+        and absent == best
+        and len(chances) > 1,
+        "never returns an action that it often should": bool(absent),
+        "returns the best action too seldom": excess < -0.05,
+        "returns the best action too often": excess > 0.05,
+    }

@@ -94,7 +94,7 @@ def _chooser(failure: Failure, name: str) -> Iterator[Finding]:
     elif used is None:
         detail = f"For {action} it answered {asked[-1].answer}, but env.step() was given {taken}."
         yield Finding(f"Yours does not take the action that {name} returns.", detail, failure)
-    elif model and used is not asked[0] and asked[0].rows == model[0].rows:
+    elif model and used is not asked[0] and _is_asked_again(model[0], asked[0], used):
         detail = (
             f"The first answer for {action} was {asked[0].answer}. Asked again, after the table "
             f"had changed, it answered {taken}, and that action was taken."
@@ -102,6 +102,12 @@ def _chooser(failure: Failure, name: str) -> Iterator[Finding]:
         yield Finding(f"Yours calls {name} again and drops its first answer.", detail, failure)
     elif model and model[0].rows:
         yield from _row(failure, name, time, model[0].rows[0], used.rows[0])
+
+
+def _is_asked_again(right: Event, first: Event, used: Event) -> bool:
+    """First with the right row, and then with the same row after an update."""
+    rows = [[_erased(each) for each in event.rows[0]] for event in (first, used)]
+    return first.rows == right.rows and rows[0] == rows[1]
 
 
 def _row(

@@ -188,7 +188,8 @@ def _stand_in(
     """The quantity that has taken over the weight of a missing one."""
     alike = [each for each in differing if each in yours and _alike(old, each)]
     for new in alike:
-        if yours[new] - expected.get(new, Formula()) == expected[old]:
+        is_entry = any(each.place for each in Formula.summing([(new, 1.0)]).symbols())
+        if yours[new] - expected.get(new, Formula()) == expected[old] and is_entry:
             return new
     return next((each for each in alike if each not in expected), None)
 

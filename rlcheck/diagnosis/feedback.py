@@ -118,7 +118,11 @@ def _text(finding: Finding, again: bool = False) -> str:
         headline = f"Also, {headline[0].lower()}{headline[1:]}"
     if not finding.picture:
         return wrap(" ".join(f"{headline} {finding.detail} {finding.remarks}".split()))
-    parts = [wrap(f"{headline} {finding.detail}"), finding.picture, wrap(finding.remarks.strip())]
+    parts = [
+        wrap(f"{headline} {finding.detail}"),
+        finding.picture,
+        wrap(" ".join(finding.remarks.split())),
+    ]
     return "\n\n".join(filter(None, parts))
 
 

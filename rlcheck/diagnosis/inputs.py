@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlcheck.cases import METHOD_CALLS, MethodCalls
+from rlcheck.cases import MethodCalls
 from rlcheck.diagnosis.algebra import Symbol
 from rlcheck.scripted import ScriptedEnv
 from rlenv import Episode, Table, TabularEnv
@@ -54,6 +54,11 @@ def has_states(name: str) -> bool:
     return name[0].isupper() or name in (*DISTRIBUTIONS, *FEATURES, *_BY_STATE)
 
 
+def is_plain(arguments: Arguments) -> bool:
+    """Whether it holds only numbers and arrays: no episode, model or script."""
+    return find(arguments, Episode | ScriptedEnv | TabularEnv | MethodCalls) is None
+
+
 def sweeps(arguments: Arguments) -> bool:
     """Whether the case asks for sweeps over a model, until the values settle."""
     return isinstance(arguments.get("theta"), float) and find(arguments, TabularEnv) is not None
@@ -71,30 +76,30 @@ def numbers(arguments: Arguments) -> dict[Symbol, float]:
 def distinct(arguments: Arguments, whole: bool) -> Arguments:
     """With each number moved a little, so that a value tells which input it is.
 
-    Zeros stay, and so do ties for the best action. `whole` moves whole numbers too.
+    Zeros stay, and so do ties for the best action. `whole` moves counts too.
     """
     draw = random.Random(0)
-    tables = (
-        path_of(arguments) is not None
-        or METHOD_CALLS in arguments
-        or find(arguments, TabularEnv) is not None
-    )
+    tables = not is_plain(arguments)
 
     def nudge(name: str, array: Table) -> Table:
         shifts = np.reshape([draw.uniform(0.1, 1) for _ in range(array.size)], array.shape)
+        if name == "counts" and not whole:
+            return array
         moved: Table = array - NUDGE * shifts * np.clip(array, -1, 1)
         if name not in WEIGHTS and name != "rewards" and array.ndim > tables:
             best = array == array.max(axis=-1, keepdims=True)
             moved = np.where(best, moved.max(axis=-1, keepdims=True), moved)
         return moved
 
-    return _changed(arguments, nudge, whole)
+    return _changed(arguments, nudge, whole and not tables)
 
 
 def fresh(arguments: Arguments, values: float = 1.37, weights: float = 0.93) -> Arguments:
     """With quite other numbers, which leave the same actions best and the same entries 0."""
 
     def scale(name: str, array: Table) -> Table:
+        if name == "counts" and not np.any(array % 1):
+            return array
         if _holds_chances(name, array):
             return array ** (1 / weights)
         return array * (weights if name in WEIGHTS else values)

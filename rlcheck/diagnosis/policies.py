@@ -17,6 +17,11 @@ CLOSE = 1e-6
 def wrong_policy(evidence: Evidence) -> Iterator[Finding]:
     # A test judges a policy by one number for each state, and action values entry by entry.
     failures = [e for e in planned(evidence, 2) if np.ndim(e.check.expected.value) == 1]
+    rows = [each.reply.value for each in failures]
+    if any(len(e) > 2 and sum(e[0]) > 1 for e in rows) and all(e == e[:1] * len(e) for e in rows):
+        headline = "Yours returns the same row for every state, as when all rows are one list."
+        yield Finding(headline, "", failures[0])
+        return
     flawed = [found for each in failures for found in _not_a_policy(each)]
     yield from flawed
     if sound := [each for each in failures if all(found.failure is not each for found in flawed)]:
@@ -35,9 +40,6 @@ def _not_a_policy(failure: Failure) -> Iterator[Finding]:
 
     wrong = np.flatnonzero(abs(totals - 1) > CLOSE)
     inner = [state for state in wrong if not env.terminal[state]]
-    if len(inner) and (policy == policy[0]).all() and totals[0] > 1:
-        yield found("returns the same row for every state, as when all rows are one list", inner[0])
-        return
     for state in inner[:1]:
         if not totals[state]:
             yield found("gives a state no action at all", state)
@@ -81,7 +83,13 @@ def _not_greedy(failures: list[Failure], right: list[tuple[Arguments, Any]]) -> 
 
 
 def _is_greedy(equations: Equations, scores: Table, policy: Table) -> bool:
-    return bool(np.allclose((policy * scores).sum(axis=1), equations.best(scores), atol=CLOSE))
+    losses = equations.best(scores) - (policy * scores).sum(axis=1)
+    return bool(np.abs(losses[~equations.env.terminal]).max() < CLOSE)
+
+
+def _outcomes(equations: Equations, values: Table) -> Table:
+    ahead: Table = equations.gamma * values.take(equations.env.next_states)
+    return equations.env.rewards + ahead
 
 
 Rules = dict[str, Callable[[Equations, Any], Table]]  # the scores in which a policy may be greedy
@@ -90,7 +98,13 @@ OTHER_RULES: Rules = {
     "compares the actions without discounting": lambda eq, V: eq.worth(V, 1.0),
     "compares the actions by their rewards alone": lambda eq, V: eq.pay,
     "compares the actions by the next state's value alone": lambda eq, V: eq.moves @ V,
-    "cannot tell actions apart when none is worth more than 0": lambda eq, V: eq.worth(V).clip(0),
+    "compares the actions without weighting their outcomes by probability": (
+        lambda eq, V: (_outcomes(eq, V) * (eq.env.probabilities > 0)).sum(axis=2)
+    ),
+    "compares the actions by their first outcome alone": lambda eq, V: _outcomes(eq, V)[:, :, 0],
+    "takes action 0 whenever no action is worth more than 0": (
+        lambda eq, V: eq.worth(V).clip(0) + (np.arange(eq.env.n_actions) == 0) * 10 * CLOSE
+    ),
 }
 OTHER_ROUNDS: Rules = {
     "stops after one improvement": lambda eq, _: eq.worth(eq.value_of(uniform_policy(eq.env))),

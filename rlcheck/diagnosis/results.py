@@ -27,9 +27,9 @@ def refusal(failure: Failure) -> Iterator[Finding]:
             instead = "raises another error"
         detail = f"It {instead} instead."
         yield Finding(f"Yours does not raise {kind} where it must.", detail, failure)
-    elif error and error.function == failure.check.call.function and not failure.reply.stopped:
+    elif error and not failure.reply.stopped and "refused" not in failure.oddities:
         line = error.trace.rpartition("\n")[2].lstrip()
-        if line.startswith(("raise ", "assert ")):
+        if line.startswith(("raise ", "assert ")) and "NotImplementedError" not in error.kinds:
             yield Finding("Yours raises an error of its own for a case that is valid.", "", failure)
 
 

@@ -26,11 +26,37 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 REPEATABLE = {
     *OPERATIONS,
     *("subtract", "multiply", "divide", "true_divide", "power", "square", "negative", "absolute"),
-    *("fabs", "sum", "fsum", "nansum", "cumsum", "prod", "cumprod", "mean", "nanmean", "average"),
+    *("sum", "nansum", "cumsum", "prod", "cumprod", "mean", "nanmean", "average"),
     *("dot", "vdot", "inner", "outer", "matmul", "einsum", "tensordot", "convolve", "polyval"),
     *("norm", "std", "var", "diff", "at", "reduce", "accumulate"),
 }
-_OF_MATH = {"fsum": sum, "fabs": abs, "pow": pow, "prod": math.prod}
+
+
+def _bincount(places: Any, weights: Any = None, minlength: int = 0) -> None:
+    np.add.at(np.zeros(max(minlength, max(places) + 1), object), places, weights)
+
+
+def _interp(x: Any, xs: Any, ys: Any) -> Any:
+    return ys[0] + (x - xs[0]) / (xs[1] - xs[0]) * (ys[1] - ys[0])
+
+
+def _spaced(num: int, endpoint: bool) -> list[float]:
+    return [k / (num - endpoint) for k in range(min(num, 100))]
+
+
+# The same arithmetic, for functions that take nothing but floats.
+STAND_INS: dict[str, Callable[..., Any]] = {
+    "fsum": sum,
+    "fabs": abs,
+    "bincount": _bincount,
+    "interp": _interp,
+    "dist": lambda p, q: np.sqrt(np.sum(np.subtract(p, q) ** 2)),
+    "linspace": lambda a, b, num, endpoint=True: [a + (b - a) * k for k in _spaced(num, endpoint)],
+    "geomspace": lambda a, b, num, endpoint=True: [
+        a * (b / a) ** k for k in _spaced(num, endpoint)
+    ],
+}
+REPEATABLE |= STAND_INS.keys()
 
 NAMES = list(OPERATIONS)
 Step = tuple[float, float, float, float]  # the operation's number, its result, and its operands
@@ -89,8 +115,10 @@ def repeat(function: Any, arguments: Any, options: dict[str, Any], steps: list[S
     owner = getattr(function, "__self__", None)
     if isinstance(owner, np.ndarray):
         function = getattr(_shadowed(owner, steps), function.__name__, None)
-    elif owner is math:
-        function = _OF_MATH.get(function.__name__) or getattr(np, function.__name__, None)
+    elif function.__name__ in STAND_INS:
+        function = STAND_INS[function.__name__]
+    elif owner is math and function is not math.prod:
+        function = OPERATIONS.get(function.__name__)
     kept = {
         name: _shadowed(value, steps)
         for name, value in options.items()

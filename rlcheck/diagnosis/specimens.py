@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from rlcheck.calls import Call
 from rlcheck.cases import METHOD_CALLS, Case
 from rlcheck.diagnosis.derivation import Derivation, derive, leaves
-from rlcheck.diagnosis.inputs import Arguments, distinct, fresh, path_of, unrolled
+from rlcheck.diagnosis.inputs import Arguments, distinct, fresh, is_plain, path_of, unrolled
 from rlcheck.diagnosis.recording import record
 from rlcheck.judging.checks import Check, ValueCheck
 from rlcheck.judging.key import Key, digest
@@ -44,8 +44,8 @@ class Specimen:
     @cached_property
     def forms(self) -> list[Form]:
         """A formula names whole numbers such as `count` too, if the code takes a float for them."""
-        plain = path_of(self.arguments) is None and METHOD_CALLS not in self.arguments
-        counts = plain and int in map(type, self.arguments.values())
+        counts = "counts" in self.arguments
+        counts |= is_plain(self.arguments) and int in map(type, self.arguments.values())
         return [Form.of(self.check.call, whole) for whole in (True, False)[not counts :]]
 
     @cached_property

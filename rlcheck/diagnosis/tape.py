@@ -115,10 +115,9 @@ class Tape:
         before = _floats(old)
         container[place] = value
         self._write(before, container[place])
-        if isinstance(container, np.ndarray) and container.dtype.kind in "iub":
-            lost = [each for each in _floats(value) if not each.is_integer()]
-            if lost:
-                self.oddities["truncated"] = lost[:1]
+        of_integers = isinstance(container, np.ndarray) and container.dtype.kind in "iub"
+        if of_integers and (lost := _fractions(value)):
+            self.oddities["truncated"] = lost[:1]
 
     def load(self, container: Any, place: Any) -> Any:
         try:
@@ -154,8 +153,7 @@ class Tape:
 
     def _rounding(self, function: Any) -> Any:
         def rounded(*arguments: Any, **options: Any) -> Any:
-            given = _floats(arguments[0]) if arguments else []
-            if lost := [each for each in given if math.isfinite(each) and not each.is_integer()]:
+            if lost := _fractions(arguments[0] if arguments else None):
                 self.oddities["whole"] = lost[:1]
             return function(*arguments, **options)
 
@@ -238,6 +236,15 @@ def _floats(value: Any, kinds: str = "f") -> list[float]:
 
 
 _ANY = (int, list, tuple)
+
+
+def _fractions(value: Any) -> list[float]:
+    """Without the whole numbers that only diagnosis has moved."""
+    return [
+        each
+        for each in _floats(value)
+        if math.isfinite(each) and abs(math.remainder(each, 1)) > 0.05
+    ]
 
 
 def _index(part: Any) -> int | str:

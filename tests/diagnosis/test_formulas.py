@@ -24,6 +24,7 @@ SUMS = [
     "return functools.reduce(lambda G, r: r + gamma * G, reversed(rewards), 0.0)",
     "return rewards[0] + gamma * rewards_from(rewards[1:], gamma) if rewards else 0",
     "return math.fsum(math.pow(gamma, k) * r for k, r in enumerate(rewards))",
+    "return np.exp(np.arange(len(rewards)) * np.log(gamma)) @ rewards if gamma else rewards[0]",
     "w = np.ones(len(rewards)); w[1:] *= gamma; return np.einsum('i,i', w.cumprod(), rewards)",
 ]
 
