@@ -99,15 +99,13 @@ def _habits(failure: Failure, row: Table, shares: dict[int, float]) -> dict[str,
     chosen, best = [a for a in shares if shares[a]], np.flatnonzero(row == row.max()).tolist()
     greedy = "epsilon" in failure.arguments and len(best) == 1
     excess = shares[best[0]] - chances.get(best[0], 0) if greedy else 0
+    only = absent[0] if len(absent) == 1 and absent != best else None
+    avoids_best = greedy and absent == best and len(chances) > 1
     return {
         "returns the same action on every call": len(chosen) == 1 and len(absent) > 1,
-        "never returns the last action, in a case where it should": absent
-        == [len(row) - 1]
-        != best,
-        "never returns action 0, in a case where it should": absent == [0] != best,
-        "never picks the best action when it explores": greedy
-        and absent == best
-        and len(chances) > 1,
+        "never returns the last action, in a case where it should": only == len(row) - 1,
+        "never returns action 0, in a case where it should": only == 0,
+        "never picks the best action when it explores": avoids_best,
         "never returns an action that it often should": bool(absent),
         "returns the best action too seldom": excess < -0.05,
         "returns the best action too often": excess > 0.05,
