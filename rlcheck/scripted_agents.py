@@ -1,6 +1,7 @@
 """Scripted stand-ins for what an agent, a training loop or a study is handed.
 
-As in `scripted`, no result depends on how often a chooser is called.
+As in `scripted`, no result depends on how often a chooser is called. `TurningChooser` is the
+exception.
 """
 
 from bisect import bisect_right
@@ -22,6 +23,22 @@ class RankChooser:
     def __call__(self, q: Sequence[float]) -> int:
         wanted = sorted(q, reverse=True)[self.rank % len(q)]
         return next((action for action, value in enumerate(q) if abs(value - wanted) <= TIE), 0)
+
+
+@dataclass
+class TurningChooser:
+    """`choose_action(q)`: the action `first`, and then the next one round on every call.
+
+    It shows whether an agent relies on two choices agreeing. A spare call changes what the agent
+    gets, so a fair test accepts any actions that it uses consistently.
+    """
+
+    first: int = 0
+    _calls: int = field(default=0, init=False, repr=False)
+
+    def __call__(self, q: Sequence[float]) -> int:
+        self._calls += 1
+        return (self.first + self._calls - 1) % len(q)
 
 
 @dataclass

@@ -130,9 +130,9 @@ def parting_episode() -> list[tuple[int, int, float]]:
     It has at most 8 steps, and terminates after the last. Use states 1 to 4, actions 0 and 1, and
     rewards from 0 to 5. Both agents start from zeros, with α = 0.5 and γ = 1.
 
-    In state {{ term.state }}, the agent with n = {{ term.reach }} must end up valuing action
-    {{ term.action }} at least 1 above the other action. The agent whose n is one larger must end up
-    valuing it at least 1 below the other action. Any such episode is right.
+    Look at action {{ term.action }} in state {{ term.state }}.
+    With n = {{ term.reach }}, its value must end at least 1 above that of the other action there.
+    With n one larger, it must end at least 1 below. Any such episode is right.
     """
     raise NotImplementedError("parting_episode")
 

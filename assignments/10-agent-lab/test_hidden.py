@@ -8,16 +8,19 @@ import term
 from lab_tasks import EPISODES, GAMMA, explorer, small_grid
 from test_public import (
     FLUSH,
-    UPDATE,
     buffered,
     costly_loop,
+    dropped,
     judge_episode_form,
+    judge_one_choice,
     judge_route,
     judge_tuning_form,
     live,
     start,
     study,
     training,
+    turning,
+    updated,
 )
 
 from rlcheck.cases import Case, weight
@@ -77,6 +80,11 @@ def test_NStepSarsaAgent_start__again(student, draw):
     student.check(buffered(draw, [state], start(state), start(5 - state)) for state in (2, 4))
 
 
+def test_NStepSarsaAgent_start__one_choice(student, draw):
+    """The action that is returned is the one in the buffer, whatever choose_action does."""
+    student.check_property((turning(draw, [3], first) for first in (0, 2)), judge_one_choice)
+
+
 @weight(2)
 def test_NStepSarsaAgent_record__on_the_way(student, draw):
     """Steps into states that are not terminal."""
@@ -91,18 +99,23 @@ def test_NStepSarsaAgent_record__terminal_state(student, draw):
 @weight(4)
 def test_NStepSarsaAgent_update_oldest__target(student, draw):
     """The discounted rewards, and then the pair that waits."""
-    student.check(buffered(draw, path(draw, n + 1), UPDATE, rank=n % 3, n=n) for n in (1, 2, 4, 7))
-    student.check([buffered(draw, [2, 2, 2], UPDATE, rank=1, n=2)])
+    student.check(updated(draw, path(draw, n + 1), rank=n % 3, n=n) for n in (1, 2, 4, 7))
+    student.check([updated(draw, [2, 2, 2], rank=1, n=2)])
 
 
 def test_NStepSarsaAgent_update_oldest__fewer_than_n(student, draw):
     """The buffer holds fewer than n rewards."""
-    student.check(buffered(draw, path(draw, k + 1), *[UPDATE] * k) for k in (1, 2, 5))
+    student.check(updated(draw, path(draw, k + 1)) for k in (1, 2, 5))
 
 
 def test_NStepSarsaAgent_update_oldest__after_the_end(student, draw):
     """The episode has terminated, so no pair waits."""
-    student.check(buffered(draw, [*path(draw, n), n % 2 * 5], UPDATE, n=n) for n in (1, 2, 3, 6))
+    student.check(updated(draw, [*path(draw, n), n % 2 * 5], n=n) for n in (1, 2, 3, 6))
+
+
+def test_NStepSarsaAgent_update_oldest__leaves_the_buffer(student, draw):
+    """The oldest step leaves all three lists."""
+    student.check([dropped(draw, [2, 4, 1, 3, 2], 4), dropped(draw, [3, 1, 5], 2)])
 
 
 def test_NStepSarsaAgent_flush__terminated(student, draw):
@@ -139,6 +152,11 @@ def test_NStepSarsaAgent_step__cut_off(student, draw):
 def test_NStepSarsaAgent_step__when_to_choose(student, draw):
     """The action that is returned was chosen before the update."""
     student.check(costly_loop(draw, n, n + 5) for n in (1, 2, 3))
+
+
+def test_NStepSarsaAgent_step__one_choice(student, draw):
+    """The action that is returned is the one in the buffer, whatever choose_action does."""
+    student.check_property([turning(draw, path(draw, 6), 2)], judge_one_choice)
 
 
 def test_NStepSarsaAgent_step__infinite_n(student, draw):

@@ -13,6 +13,7 @@ from rlcheck.scripted_agents import (
     ScriptedAgent,
     ScriptedEpisodes,
     ScriptedRuns,
+    TurningChooser,
 )
 
 BUFFER = ["states", "actions", "rewards"]
@@ -51,6 +52,14 @@ def buffered(draw, states, *calls, rank=0, **others):
     return Script(agent(draw, rank=rank, **others), *records(draw, states), *calls, read=EVERYTHING)
 
 
+def updated(draw, states, **others):
+    return Script(agent(draw, **others), *records(draw, states), UPDATE, read=["Q"])
+
+
+def dropped(draw, states, count):
+    return Script(agent(draw), *records(draw, states), *[UPDATE] * count, read=BUFFER)
+
+
 def live(draw, n, *episodes, cut_off=False, rank=1):
     calls = [call for states in episodes for call in steps(draw, states, cut_off)]
     return Script(agent(draw, n, rank), *calls, read=["Q"])
@@ -60,6 +69,22 @@ def costly_loop(draw, n, length):
     """Greedy steps that stay in one state, and cost so much that updates change its best action."""
     calls = steps(draw, [2] * length, rewards=(-90, -60))
     return Script(agent(draw, n), *calls, read=["Q"])
+
+
+def turning(draw, states, first):
+    """No update is due in these steps, so the buffer keeps every action."""
+    settings = agent(draw, choose_action=TurningChooser(first))
+    return Script(settings, *steps(draw, states), read=["actions"])
+
+
+def judge_one_choice(replies, case):
+    returned, kept = [reply["returned"] for reply in replies], replies[-1]["actions"]
+    if returned != kept:
+        return (
+            f"The actions returned were {returned}, but the buffer holds {kept}. "
+            "Two calls of choose_action need not agree, so use one result for both."
+        )
+    return None
 
 
 def training(draw, lengths, terminated=True):
@@ -127,6 +152,11 @@ def test_NStepSarsaAgent_start__again(student, draw):
     student.check(buffered(draw, [state], start(5 - state)) for state in (1, 3))
 
 
+def test_NStepSarsaAgent_start__one_choice(student, draw):
+    """The action that is returned is the one in the buffer, whatever choose_action does."""
+    student.check_property([turning(draw, [1], 1)], judge_one_choice)
+
+
 @weight(2)
 def test_NStepSarsaAgent_record__on_the_way(student, draw):
     """Steps into states that are not terminal."""
@@ -142,18 +172,23 @@ def test_NStepSarsaAgent_record__terminal_state(student, draw):
 def test_NStepSarsaAgent_update_oldest__target(student, draw):
     """The discounted rewards, and then the pair that waits."""
     paths = [1, 2], [2, 3, 4], [4, 1, 3, 2]
-    student.check(buffered(draw, states, UPDATE, rank=1, n=len(states) - 1) for states in paths)
+    student.check(updated(draw, states, rank=1, n=len(states) - 1) for states in paths)
 
 
 def test_NStepSarsaAgent_update_oldest__fewer_than_n(student, draw):
     """The buffer holds fewer than n rewards."""
-    student.check([buffered(draw, [1, 2], UPDATE), buffered(draw, [3, 1, 4], UPDATE, UPDATE)])
+    student.check(updated(draw, states) for states in ([1, 2], [3, 1, 4]))
 
 
 def test_NStepSarsaAgent_update_oldest__after_the_end(student, draw):
     """The episode has terminated, so no pair waits."""
     paths = [1, 0], [2, 3, 5], [4, 1, 3, 0]
-    student.check(buffered(draw, states, UPDATE, n=len(states) - 1) for states in paths)
+    student.check(updated(draw, states, n=len(states) - 1) for states in paths)
+
+
+def test_NStepSarsaAgent_update_oldest__leaves_the_buffer(student, draw):
+    """The oldest step leaves all three lists."""
+    student.check([dropped(draw, [1, 2, 3], 1), dropped(draw, [4, 1, 3, 0], 3)])
 
 
 def test_NStepSarsaAgent_flush__terminated(student, draw):
@@ -188,6 +223,11 @@ def test_NStepSarsaAgent_step__cut_off(student, draw):
 def test_NStepSarsaAgent_step__when_to_choose(student, draw):
     """The action that is returned was chosen before the update."""
     student.check(costly_loop(draw, n, n + 3) for n in (1, 2))
+
+
+def test_NStepSarsaAgent_step__one_choice(student, draw):
+    """The action that is returned is the one in the buffer, whatever choose_action does."""
+    student.check_property([turning(draw, [1, 2, 3], 0)], judge_one_choice)
 
 
 def test_NStepSarsaAgent_step__infinite_n(student, draw):

@@ -1,6 +1,7 @@
 """The hidden tests. `draw` is seeded from the course's secret seed."""
 
 from test_public import (
+    as_indices,
     in_any_order,
     judge_features,
     linear,
@@ -80,8 +81,13 @@ def test_active_tiles__several_coordinates(student, draw):
 def test_active_tiles__at_the_limits(student):
     """A point at low or at high."""
     for n in (2, 8):
-        box = {"low": (0.0,), "high": (float(n),), "n_tilings": 1, "n_tiles": n}
-        student.check((Case(point=(x,), **box) for x in (0.0, float(n))), view=in_any_order)
+        box = {"low": (0.0,), "high": (4.0,), "n_tilings": 1, "n_tiles": n}
+        student.check((Case(point=(x,), **box) for x in (0.0, 4.0)), view=in_any_order)
+
+
+def test_active_tiles__ints(student, draw):
+    """The numbers are ints."""
+    student.check((tiling(draw, 1, 1, n) for n in (3, 11, 25)), view=as_indices)
 
 
 def test_SemiGradientSarsa_values__active_weights(student, draw):

@@ -45,9 +45,12 @@ def tiling(draw, dimensions, n_tilings, n_tiles, unit_box=False):
 
 def in_any_order(tiles, case):
     """With the tiles sorted:"""
-    if not all(isinstance(tile, int) for tile in tiles):
-        raise TypeError("each tile must be a whole number, such as int() gives")
     return sorted(tiles)
+
+
+def as_indices(tiles, case):
+    """The tile, and whether it is an int, which can index an array as a float cannot:"""
+    return [(tile, isinstance(tile, int)) for tile in tiles]
 
 
 def sarsa(draw, *calls, chooser=None, n_actions=2, terminal_weights=True):
@@ -157,8 +160,13 @@ def test_active_tiles__several_coordinates(student, draw):
 
 def test_active_tiles__at_the_limits(student):
     """A point at low or at high."""
-    box = {"low": (0.0,), "high": (4.0,), "n_tilings": 1, "n_tiles": 4}
-    student.check((Case(point=(x,), **box) for x in (0.0, 4.0)), view=in_any_order)
+    box = {"low": (0.0,), "high": (8.0,), "n_tilings": 1, "n_tiles": 4}
+    student.check((Case(point=(x,), **box) for x in (0.0, 8.0)), view=in_any_order)
+
+
+def test_active_tiles__ints(student, draw):
+    """The numbers are ints."""
+    student.check((tiling(draw, 1, 1, n) for n in (2, 9, 20)), view=as_indices)
 
 
 def test_SemiGradientSarsa_values__active_weights(student, draw):

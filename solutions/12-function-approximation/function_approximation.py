@@ -59,7 +59,7 @@ def semi_gradient_td(
 def active_tiles(
     point: Point, low: Sequence[float], high: Sequence[float], n_tilings: int, n_tiles: int
 ) -> list[int]:
-    """The number of the tile that holds `point` in each tiling, as whole numbers, in any order.
+    """The number of the tile that holds `point` in each tiling, as ints, in any order.
 
     The point has D >= 1 coordinates, with low[d] <= point[d] <= high[d]. Measure coordinate d in
     tile widths from low[d], so that high[d] is at n_tiles. Tiling k = 0, ..., n_tilings - 1 adds to
