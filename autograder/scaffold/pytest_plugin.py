@@ -59,7 +59,7 @@ class GraderTest(pytest.Item):
     def runtest(self) -> None:
         make_importable(self._edition.assignment, self._edition.solution.supplies)
         try:
-            plan = self._planner.plan([self._item])
+            plan = self._planner.plan([self._item], whole=False)
             return prove(plan, plan.tests[0], self._solution)
         except StaffFault as fault:
             problem = str(fault)

@@ -57,14 +57,16 @@ class Planner:
         self._seed = seed
         self._student: Student | None = None  # of the test that is running
 
-    def plan(self, items: Iterable[pytest.Item]) -> Plan:
+    def plan(self, items: Iterable[pytest.Item], *, whole: bool = True) -> Plan:
+        """Unless the items are `whole` files, an `unless_failed` may name a test outside them."""
         tests: list[Test] = []
         for item in items:
             if exercise := self.exercise_of(item):
                 assert isinstance(item, pytest.Function)
                 try:
                     test = self._plan_test(item, exercise)
-                    _require_earlier_tests(test, tests)
+                    if whole:
+                        _require_earlier_tests(test, tests)
                     tests.append(test)
                 except StaffFault as fault:
                     where = f"{self._manifest.assignment}/{item.nodeid}"
