@@ -207,17 +207,21 @@ def test_DynaQ_learn__with_planning(student, draw):
 @weight(3)
 def test_DynaQ_play__episode(student, draw):
     """Every step is learned from, and counted."""
-    student.check(playing(draw, draw.env(5, 2, steps), [0, 1]) for steps in (1, 2, 6))
+    student.check(
+        (playing(draw, draw.env(5, 2, steps), [0, 1]) for steps in (1, 2, 6)), stepwise=True
+    )
 
 
 def test_DynaQ_play__cut_off(student, draw):
     """Episodes that are truncated."""
-    student.check(playing(draw, draw.env(5, 2, steps, False), [1]) for steps in (1, 4))
+    student.check(
+        (playing(draw, draw.env(5, 2, steps, False), [1]) for steps in (1, 4)), stepwise=True
+    )
 
 
 def test_DynaQ_play__when_to_choose(student, draw):
     """Each action is chosen after learning from the step before."""
-    student.check(costly_loop(draw, steps) for steps in (2, 4))
+    student.check((costly_loop(draw, steps) for steps in (2, 4)), stepwise=True)
 
 
 def test_DynaQPlus_remember__time(student, draw):

@@ -185,12 +185,12 @@ def test_SemiGradientSarsa_update__one_error(student, draw):
 def test_SemiGradientSarsa_play__updates(student, draw):
     """The target uses the action that is taken next."""
     paths = ([1, 0], [1]), ([1, 3, 4], [0, 1]), ([3, 1, 3, 1, 0], [1, 1, 0, 0])
-    student.check(playing(draw, states, script) for states, script in paths)
+    student.check((playing(draw, states, script) for states, script in paths), stepwise=True)
 
 
 def test_SemiGradientSarsa_play__shared_features(student, draw):
     """An update changes the value of the next state, which shares a feature."""
-    student.check([playing(draw, [1, 2, 3, 2, 4], [1, 1, 1, 1])])
+    student.check([playing(draw, [1, 2, 3, 2, 4], [1, 1, 1, 1])], stepwise=True)
 
 
 def test_SemiGradientSarsa_play__terminal_weights(student, draw):
@@ -202,12 +202,14 @@ def test_SemiGradientSarsa_play__terminal_weights(student, draw):
 
 def test_SemiGradientSarsa_play__cut_off(student, draw):
     """Episodes that are truncated."""
-    student.check(playing(draw, path, [1, 0, 1]) for path in ([1, 3], [3, 1, 3]))
+    student.check((playing(draw, path, [1, 0, 1]) for path in ([1, 3], [3, 1, 3])), stepwise=True)
 
 
 def test_SemiGradientSarsa_play__when_to_choose(student, draw):
     """The next action is chosen before the update, and is then taken."""
-    student.check(playing(draw, [2] * steps + [4], [], (-90, -60)) for steps in (2, 4))
+    student.check(
+        (playing(draw, [2] * steps + [4], [], (-90, -60)) for steps in (2, 4)), stepwise=True
+    )
 
 
 def test_diverging_features__w_grows(student):

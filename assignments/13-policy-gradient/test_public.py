@@ -191,17 +191,19 @@ def test_ActorCritic_learn__terminal_features(student, draw):
 @weight(3)
 def test_ActorCritic_play__episode(student, draw):
     """Every step is learned from, and the rewards are added up."""
-    student.check(playing(draw, steps, terminal_features=True) for steps in (1, 2, 6))
+    student.check(
+        (playing(draw, steps, terminal_features=True) for steps in (1, 2, 6)), stepwise=True
+    )
 
 
 def test_ActorCritic_play__cut_off(student, draw):
     """Episodes that are truncated."""
-    student.check(playing(draw, steps, False) for steps in (1, 4))
+    student.check((playing(draw, steps, False) for steps in (1, 4)), stepwise=True)
 
 
 def test_ActorCritic_play__choosing(student, draw):
     """choose_action is shown probabilities, from after the last update."""
-    student.check(costly_loop(draw, steps) for steps in (2, 4))
+    student.check((costly_loop(draw, steps) for steps in (2, 4)), stepwise=True)
     env = draw.env(5, 2, 5)
     chooser = ScriptedSampler(env, draw.numbers(6, 0.1, 0.9).tolist())
     student.check([actor_critic(draw, ("play", {"env": env}), choose_action=chooser)])

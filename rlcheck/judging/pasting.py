@@ -41,26 +41,21 @@ def as_python(call: Call) -> str:
 
 
 def _method_calls(kind: str, /, method_calls: MethodCalls, **constructor: Any) -> str:
-    named, calls = dict(constructor), []
-    for number, (method, arguments) in enumerate(method_calls.steps, 1):
-        spelled = []
+    named = dict(constructor)  # all that gets a variable; single numbers are written in their calls
+    for number, (_, arguments) in enumerate(method_calls.steps, 1):
         for name, value in arguments.items():
-            if _is_single(value):
-                spelled.append(f"{name}={_Script({})._single(value)}")
-            else:
-                held = next(
-                    (key for key, each in named.items() if each is value), f"{name}_{number}"
-                )
-                named[held] = value
-                spelled.append(f"{name}={held}")
-        made = f"yours.{method}({', '.join(spelled)})"
-        calls.append(made if method in method_calls.quiet else f"print({made})")
+            if not _is_single(value) and not any(each is value for each in named.values()):
+                named[f"{name}_{number}" if name in named else name] = value
     script = _Script(named)
     for name in named:
         script.assign(name)
-    made = f"yours = {kind}({', '.join(f'{name}={name}' for name in constructor)})"
-    read = [f"print(yours.{name})" for name in method_calls.read]
-    return "\n".join([*script.imports(), *script.lines, made, *calls, *read])
+    lines = [_enclose(f"yours = {kind}(", [f"{name}={name}" for name in constructor], ")", WIDTH)]
+    for method, arguments in method_calls.steps:
+        given = [f"{name}={script.spell(value, WIDTH)}" for name, value in arguments.items()]
+        opening, closing = ("", ")") if method in method_calls.quiet else ("print(", "))")
+        lines.append(_enclose(f"{opening}yours.{method}(", given, closing, WIDTH))
+    lines += [f"print(yours.{name})" for name in method_calls.read]
+    return "\n".join([*script.imports(), *script.lines, *lines])
 
 
 class _Script:
@@ -81,7 +76,7 @@ class _Script:
             return
         self._assigned.add(name)
         value = self._arguments[name]
-        line = f"{name} = {self._spell(value, WIDTH - len(name) - 3, name)}"
+        line = f"{name} = {self.spell(value, WIDTH - len(name) - 3, name)}"
         if "\n" in line or not isinstance(value, TabularEnv):
             comment = _COMMENTS.get(type(value), "")
             self.lines += [f"# {each}" for each in textwrap.wrap(comment, WIDTH - 2)]
@@ -93,7 +88,7 @@ class _Script:
     def _last_line_is_short(self) -> bool:
         return bool(self.lines) and "(" not in self.lines[-1] and "[" not in self.lines[-1]
 
-    def _spell(self, value: Any, room: int, assigning: str = "") -> str:
+    def spell(self, value: Any, room: int, assigning: str = "") -> str:
         """An expression, in lines that fit the room where they can."""
         if _is_single(value):
             return self._single(value)
@@ -105,12 +100,12 @@ class _Script:
             return self._array(value, room)
         if type(value) in (list, set) and value:
             opening, closing = "[]" if isinstance(value, list) else "{}"
-            return _enclose(opening, [self._spell(each, room - 2) for each in value], closing, room)
+            return _enclose(opening, [self.spell(each, room - 2) for each in value], closing, room)
         if type(value) is tuple:
-            items = [self._spell(each, room - 2) for each in value]
+            items = [self.spell(each, room - 2) for each in value]
             return _enclose("(", items, ",)" if len(items) == 1 else ")", room)
         if type(value) is dict:
-            pairs = [(f"{self._spell(key, room)}: ", each) for key, each in value.items()]
+            pairs = [(f"{self.spell(key, room)}: ", each) for key, each in value.items()]
             return _enclose("{", self._labelled(pairs, room - 2), "}", room)
         if type(value) in (list, set, range):
             return repr(value)
@@ -136,9 +131,9 @@ class _Script:
             kind = "" if array.dtype == float else f", {type(array.dtype.type().item()).__name__}"
             return f"np.zeros({array.shape[0] if array.ndim == 1 else array.shape}{kind})"
         if array.ndim == 2:  # a line for each state is easier to read
-            rows = ",\n".join(self._spell(row, room - 12) for row in array.tolist())
+            rows = ",\n".join(self.spell(row, room - 12) for row in array.tolist())
             return _enclose("np.array([", [rows], "])", room)
-        return _enclose("np.array(", [self._spell(array.tolist(), room - 10)], ")", room)
+        return _enclose("np.array(", [self.spell(array.tolist(), room - 10)], ")", room)
 
     def _object(self, value: Any, room: int) -> str:
         if type(value) is TabularEnv:
@@ -172,9 +167,7 @@ class _Script:
         return _enclose(f"{name}(", self._labelled(pairs, room - len(name) - 2), ")", room)
 
     def _labelled(self, pairs: list[tuple[str, Any]], room: int) -> list[str]:
-        return [
-            _enclose(key, [self._spell(each, room - len(key))], "", room) for key, each in pairs
-        ]
+        return [_enclose(key, [self.spell(each, room - len(key))], "", room) for key, each in pairs]
 
     def _name(self, named: Any) -> str:
         name: str = named.__name__

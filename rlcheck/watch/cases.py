@@ -50,13 +50,13 @@ def case_take(subject: Subject, plan: Plan, runner: Runner) -> Take:
     arguments, caption = check.call.arguments, describe(check.call.arguments)
     if METHOD_CALLS in arguments and not check.view:
         path, notes = _script(arguments[METHOD_CALLS])
-        steps = _call_by_call(check, run, len(path) if path else 1)
-        names = _steady_parts(list(steps.expected.values()))
+        steps = _one_play(check, run, plan, len(path)) if path else _call_by_call(check, run)
+        names = _attributes_to_show(steps, arguments, check.tolerance)
     else:
         path, notes = _path(arguments.values()), []
         steps = _cut_off(check, run, plan, len(path) if path else 0)
         names = _table_names(check, subject.verdict.exercise.protected)
-        caption += " Each step shows the case cut off there." * (len(steps.expected) > 1)
+    caption += " Each step shows the case cut off there." * bool(path and len(steps.expected) > 1)
     start = [arguments.get(name) for name in names]
     first = _tables(names, dict(zip(names, start, strict=True))) if path or notes else {}
 
@@ -102,13 +102,20 @@ def _cut_off(check: ValueCheck, run: Callable[[Call], Reply], plan: Plan, length
     )
 
 
-def _call_by_call(check: ValueCheck, run: Callable[[Call], Reply], first: int) -> _Steps:
+def _one_play(check: ValueCheck, run: Callable[[Call], Reply], plan: Plan, length: int) -> _Steps:
+    steps = _cut_off(check, run, plan, length)
+    for values in steps.expected, steps.yours:  # each is a list, with the one call's reply
+        values.update({step: value and value[0] for step, value in values.items()})
+    return steps
+
+
+def _call_by_call(check: ValueCheck, run: Callable[[Call], Reply]) -> _Steps:
     """A script's reply holds every step's values. Shorter scripts show those before an error."""
     arguments, steps = check.call.arguments, _Steps({}, {}, [], [])
-    for count, expected in enumerate(check.expected.value, 1):
-        shorter = {METHOD_CALLS: arguments[METHOD_CALLS].prefix(count)}
+    for step, expected in enumerate(check.expected.value, 1):
+        shorter = {METHOD_CALLS: arguments[METHOD_CALLS].prefix(step)}
         reply = run(Call(check.call.function, arguments | shorter))
-        step, yours = first + count - 1, (reply.value or [None])[-1]
+        yours = (reply.value or [None])[-1]
         steps.expected[step], steps.yours[step], steps.taken = expected, yours, reply.actions
         if first_difference(expected, yours, check.tolerance) is not None:
             steps.wrong.append(step)
@@ -144,6 +151,17 @@ def _walk(film: Film, path: Played | None, taken: Sequence[int], notes: list[str
         else:
             film.step()
         yield t + 1
+
+
+def _attributes_to_show(steps: _Steps, constructor: dict[str, Any], tolerance: float) -> list[str]:
+    """The tables that the object was made with, and whatever else differs. Failing those, all."""
+
+    def differs(name: str) -> bool:
+        pairs = ((steps.expected[step], yours) for step, yours in steps.yours.items() if yours)
+        return any(first_difference(a[name], b[name], tolerance) is not None for a, b in pairs)
+
+    names = _steady_parts(list(steps.expected.values()))
+    return [name for name in names if name in constructor or differs(name)] or names
 
 
 def _steady_parts(replies: list[dict[str, Any]]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from rlcheck.judging.display import clean, show_error, wrap
 from rlcheck.judging.pasting import as_python
 from rlcheck.judging.plan import Plan
-from rlcheck.running.execute import describe_error, is_own_frame
+from rlcheck.running.execute import describe_error, find, is_own_frame
 from rlcheck.running.kernel import CELL_FILE, name_cells
 from rlcheck.running.local import LocalRunner
 from rlcheck.watch.examining import examine
@@ -29,9 +29,17 @@ def debug(name: str, plan: Plan, runner: LocalRunner) -> None:
     opening = "This is the failing case" if subject.feedback else f"{name} passes. This is one case"
     print(f"{opening}:\n\n{case}\n\n{wrap(KEYS)}\n")
 
+    # A method's case makes its object first, and may call other methods.
+    first = getattr(find(runner.namespace, subject.shown.call.function), "__code__", None)
+
     class Debugger(pdb.Pdb):  # in a notebook, that is the kernel's own
+        arrived = first is None
+
         def stop_here(self, frame: FrameType) -> bool:
-            return is_own_frame(frame, runner.namespace) and super().stop_here(frame)
+            self.arrived |= frame.f_code is first
+            return (
+                self.arrived and is_own_frame(frame, runner.namespace) and super().stop_here(frame)
+            )
 
         def format_stack_entry(self, *arguments: Any, **options: Any) -> str:
             return re.sub(CELL_FILE, "your cell", super().format_stack_entry(*arguments, **options))

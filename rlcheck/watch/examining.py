@@ -6,7 +6,7 @@ from rlcheck.calls import Runner
 from rlcheck.diagnosis.feedback import explain
 from rlcheck.diagnosis.prefixes import LONGEST_PREFIX, prefixes
 from rlcheck.judging.checks import Check
-from rlcheck.judging.display import wrap
+from rlcheck.judging.display import show_error, wrap
 from rlcheck.judging.plan import Plan
 from rlcheck.judging.verdicts import Examiner, Verdict
 from rlcheck.manifest import Exercise, Manifest
@@ -68,6 +68,9 @@ def examine(name: str, plan: Plan, runner: Runner) -> Subject:
         feedback, diagnosis = cause.text, opening
     fallback = verdict.answers[0].check if verdict.answers else None
     case, shown = explanation.case or fallback, explanation.shown or fallback
+    errors = (each.reply.error for each in verdict.answers if each.check is case)
+    if not diagnosis and (error := next(errors, None)):
+        diagnosis = show_error(error)
     return Subject(verdict, feedback, case, shown, diagnosis or "")
 
 

@@ -1,9 +1,12 @@
 """The mazes, Mountain Car and the corridor in a real browser, against the agents' own tables."""
 
+import io
+
 import numpy as np
 import pytest
 
 import rlenv
+from rlcheck.watch.debugging import debug
 from rlcheck.watch.worlds import sample_points
 
 
@@ -105,3 +108,30 @@ def test_weights_are_shown_beside_the_values_that_they_give(student, player, tit
     )
     player.open(watch_one(learner, "semi_gradient_td", title)[0]).press("End")
     player.shows({f"w[{at}]": weight for at, weight in enumerate(learner.namespace["last"])})
+
+
+def test_a_failing_play_opens_at_the_step_that_goes_wrong(student, player):
+    wrong = """
+        def play(self, env):
+            state, steps, done = env.reset()[0], 0, False
+            while not done:
+                action = self.choose_action(self.Q[state])
+                after, reward, terminated, truncated, _ = env.step(action)
+                self.learn(state, action, reward + (steps == 2), after)
+                state, done, steps = after, terminated or truncated, steps + 1
+            return steps
+        DynaQ.play = play
+    """
+    player.open(student("11-dyna", wrong).watch("DynaQ.play", []))
+    assert player.frame == 3
+    assert player.numbers("first") != player.numbers("last")
+    player.press("ArrowLeft")
+    assert player.numbers("first") == player.numbers("last") != {}
+
+
+def test_the_debugger_starts_in_the_method_that_was_asked_for(student, monkeypatch, capsys):
+    learner = student("11-dyna")
+    monkeypatch.setattr("sys.stdin", io.StringIO("p 'in', next_state\nq\n"))
+    debug("DynaQ.update", learner.plan, learner.runner)
+    stops = capsys.readouterr().out.partition("--Call--")[2]
+    assert "update()" in stops and "__init__" not in stops and "('in', " in stops

@@ -9,6 +9,7 @@ import pytest
 
 import rlenv
 from autograder.course.kit import CONTENT
+from rlcheck.cases import METHOD_CALLS
 from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.compare import first_difference
 from rlcheck.judging.pasting import as_python
@@ -34,7 +35,11 @@ def test_every_public_case_can_be_pasted_and_gives_what_is_expected(student, nam
     for check in checks:
         printed = []
         exec(as_python(check.call), model.namespace | {"print": printed.append})
-        if "." not in check.call.function and not check.call.draws:
+        if calls := check.call.arguments.get(METHOD_CALLS):
+            if calls.read and not check.view:
+                last = check.expected.value[-1][calls.read[-1]]
+                assert first_difference(last, plain(printed[-1]), check.tolerance) is None
+        elif not check.call.draws:
             seen = check.seen_or_why_not(plain(printed[-1]))
             assert first_difference(check.expected.value, seen, check.tolerance) is None
 
