@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from itertools import takewhile
 from traceback import walk_stack
 from types import FrameType
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from rlenv.experiments import NotDrawn, NotWritten
 
 T = TypeVar("T")
 CALL_SECONDS = 10
+STUDY = 12  # a call that runs many others through the experiment gets this many times as long
 MOST_PRINTED = 2000
 
 
@@ -79,16 +81,29 @@ class _CallTimer(Timer):
     def __init__(self, namespace: dict[str, Any], seconds: float) -> None:
         super().__init__()
         self._namespace, self._seconds = namespace, seconds
-        self._call: FrameType | None = None
+        self._outer: FrameType | None = None
+        self._inner: FrameType | None = None
+        self._outer_began = 0.0
 
     def _check(self, thread: int) -> None:
-        call = None
-        for frame, _ in walk_stack(sys._current_frames()[thread]):
-            if frame.f_code is Timer.run.__code__:
-                break
-            call = frame if is_own_frame(frame, self._namespace) else call
-        if call is None or call is not self._call:
-            self._call, self._checked_at = call, time.process_time()
-            self._allow(self._seconds)
-            self._wall_deadline = time.monotonic() + WALL_CLOCK * self._seconds
+        calls, now = self._calls(thread), time.process_time()
+        if not calls or calls[-1] is not self._outer:
+            self._outer, self._outer_began = calls[-1] if calls else None, now
+            self._start_again(now)
+        elif len(calls) > 1 and calls[0] is not self._inner:
+            self._inner = calls[0]
+            if now - self._outer_began < STUDY * self._seconds:
+                self._start_again(now)
         super()._check(thread)
+
+    def _calls(self, thread: int) -> list[FrameType]:
+        """The running functions of the student's that ours have called, innermost first."""
+        frames = (frame for frame, _ in walk_stack(sys._current_frames()[thread]))
+        inside = list(takewhile(lambda frame: frame.f_code is not Timer.run.__code__, frames))
+        own = [is_own_frame(frame, self._namespace) for frame in inside] + [False]
+        return [frame for at, frame in enumerate(inside) if own[at] and not own[at + 1]]
+
+    def _start_again(self, now: float) -> None:
+        self._checked_at = now
+        self._allow(self._seconds)
+        self._wall_deadline = time.monotonic() + WALL_CLOCK * max(self._seconds, 1)

@@ -126,6 +126,8 @@ def test_the_guard_stops_one_long_call_but_not_many_short_ones():
     exec(compile(code + "    while time.process_time() < end: pass", "m.py", "exec"), namespace)
     guard = Guard(namespace, 0.2)
     assert len(guard.run(lambda: [namespace["spin"](0.01) for _ in range(40)])) == 40
+    exec("def study(run): return [run(0.01) for _ in range(40)]", namespace)
+    assert len(guard.run(lambda: namespace["study"](lambda each: namespace["spin"](each)))) == 40
     with pytest.raises(Endless, match=r"(?s)Does a loop never end\?.*m\.py:4, in spin"):
         guard.run(lambda: namespace["spin"](60))
 
