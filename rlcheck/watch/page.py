@@ -59,7 +59,9 @@ def as_html(page: Page) -> str:
         "title": html.escape(page.title),
         "style": _read("player.css"),
         "data": json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c"),
-        "script": "\n".join(map(_read, ["reel.js", "views.js", "curve.js", "player.js"])),
+        "script": "\n".join(
+            map(_read, ["reel.js", "picture.js", "views.js", "curve.js", "player.js"])
+        ),
     }
     return re.sub(r"\{\{ (\w+) \}\}", lambda found: parts[found[1]], _read("player.html"))
 
