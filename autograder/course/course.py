@@ -24,7 +24,7 @@ class TermRules(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    title: str = "Tabular reinforcement learning"
+    title: str = "Reinforcement learning"
     assignments: list[str] | None = None  # None means every folder
     seed_check: str | None = None
     late: LatePolicy = LatePolicy()

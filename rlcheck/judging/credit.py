@@ -40,7 +40,7 @@ def public_mark(verdict: Verdict) -> Mark:
     if not verdict.waits:
         return mark
     helpers = _listed(verdict.failed_helpers)
-    why = f"It waits for {helpers}, which it calls. A mistake there costs it nothing."
+    why = f"It waits for {helpers}, on which it builds. A mistake there costs it nothing."
     return replace(mark, score=0.0, max_score=0.0, status="waiting", feedback=wrap(why))
 
 
