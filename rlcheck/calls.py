@@ -55,6 +55,7 @@ class Outline:
     calls: dict[str, list[str]] = field(default_factory=dict)  # exercise -> the others it may call
     keeps_state: bool = True  # if not, loading it anew would change nothing
     too_slow: list[str] = field(default_factory=list)  # the places that were left out for that
+    stopped: bool = False  # whether a limit ended the load, as the only note then says
 
 
 class Runner(Protocol):

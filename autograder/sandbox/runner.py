@@ -80,7 +80,7 @@ class ConfinedRunner:
             try:
                 self._outline = self._load()[1]
             except Stopped as stop:
-                self._outline = Outline(notes=[str(stop)])
+                self._outline = Outline(notes=[str(stop)], stopped=True)
         return self._outline
 
     def begin(self, account: str, fresh: bool) -> None:

@@ -147,6 +147,8 @@ def _too_slow(pick: Pick, manifest: Manifest) -> list[str]:
 def _doubts(pick: Pick, manifest: Manifest) -> Iterator[str]:
     if pick.exercise not in pick.copy.begun:
         return
+    if pick.showing.outline.stopped:
+        yield f"{pick.copy.path} could not be loaded within the limits."
     for place in _too_slow(pick, manifest):
         yield f"{place} was left out because it took too long, and {pick.exercise} may need it."
     for source in pick.copy.sources if sys.version_info < (3, 12) else ():

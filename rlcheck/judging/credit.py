@@ -5,6 +5,7 @@ from dataclasses import replace
 from rlcheck.judging.checks import FormCheck, ValueCheck, letters
 from rlcheck.judging.display import wrap
 from rlcheck.judging.marks import Mark, share, total
+from rlcheck.judging.open_ended import NumberFormCheck, as_number
 from rlcheck.judging.verdicts import Verdict
 
 
@@ -24,6 +25,8 @@ def mark_of(verdict: Verdict) -> Mark:
         check, reply, _ = verdict.answers[0]
         if isinstance(check, FormCheck | ValueCheck):
             mark.choice = letters(reply.value)[:26] or None
+        elif isinstance(check, NumberFormCheck) and verdict.passed:
+            mark.choice = f"{as_number(reply.value):.6g}"
     if verdict.passed:
         return mark
     if verdict.changed:

@@ -36,7 +36,7 @@ class Mark:
     misunderstanding: str | None = None  # that mistake in words: "adds up n rewards and stops"
     diagnosis: Diagnosis | None = None
     doubt: str | None = None  # why a person should check this score
-    choice: str | None = None  # the letters that were given for a question
+    choice: str | None = None  # the letters, or in public the number, given for a question
 
 
 def total(points: Iterable[float]) -> float:

@@ -35,7 +35,7 @@ class Pick:
 
     @property
     def answer(self) -> str | None:
-        """The letters or the prose."""
+        """The letters, the number or the prose."""
         if mark := self.showing.marks.get(self.exercise):
             return mark.choice
         called = self.showing.written.get(self.exercise)

@@ -32,6 +32,7 @@ class Document:
     sources: tuple[Source, ...]  # the script, or the code cells from top to bottom
     ran: tuple[Source, ...] = ()  # the cells that the kernel ran, in that order
     restarted: bool = False  # whether that order mixes the runs of several kernels
+    cut_short: frozenset[str] = frozenset()  # the labels of the cells that ended in an error
     of_cells: bool = False  # a notebook, or a script whose parts are run one by one
     written: dict[str, str] = field(default_factory=dict)  # by %%writefile: path -> text
 
@@ -96,6 +97,7 @@ def _notebook(name: str, text: str) -> Document:
         tuple(sources[number] for number in cells) or (Source(name, ""),),
         tuple(sources[number] for number in order),
         restarted=len(set(moments.values())) < len(moments),
+        cut_short=frozenset(sources[n].label for n, cell in cells.items() if _has_error(cell)),
         of_cells=True,
         written=magics.written,
     )
@@ -118,6 +120,11 @@ def _moments(cells: dict[int, Any]) -> dict[int, Any]:
         if times and times.keys() >= counts.keys():
             return {number: (time, counts.get(number, 0)) for number, time in times.items()}
     return counts
+
+
+def _has_error(cell: dict[str, Any]) -> bool:
+    outputs = cell["outputs"] if _is(cell, "outputs", list) else ()
+    return any(_is(each, "ename", str) for each in outputs)
 
 
 def _is(table: object, key: str, kind: type) -> bool:

@@ -22,6 +22,7 @@ _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
     *("sbin", "scripts", "share", "ssl", "tools"),
 }
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the last part
+_OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|tar\.\w{2,3})$", re.IGNORECASE)
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|draft|backup|bak|scratch)(?![a-z])")
 _COPY_NUMBER = re.compile(r"(?:\(|-|[ _]v?|(?<=[a-z]))(\d{1,3})\)?$")
 
@@ -51,6 +52,22 @@ def stem(path: str) -> str:
     return _CODE.sub("", posixpath.basename(path)).lower()
 
 
+def why_unopened(path: str, module: str) -> str | None:
+    """A note, if it may hold work in a form that only a person can open."""
+    if _OTHER_ARCHIVE.search(path):
+        return f"{path}{NOT_READ}only .zip archives are opened. Hand in your files, or a zip."
+    if stem(path) in (module, f"{module}.txt") and not is_code(path):
+        return f"{path}{NOT_READ}its name must end in .py or .ipynb."
+    return None
+
+
+def mentions(path: str) -> list[str]:
+    """How code may name a file: in full, or without the ending that it then adds."""
+    name = posixpath.basename(path)
+    bare = name if is_code(name) else posixpath.splitext(name)[0]
+    return [each for quote in "\"'" for each in (name + quote, quote + bare + quote)]
+
+
 def without_junk(names: Collection[str]) -> list[str]:
     """Of the names in one folder, in order."""
     junk = _JUNK | _ENVIRONMENT_PARTS if _ENVIRONMENT_MARKS & set(names) else _JUNK
@@ -61,8 +78,11 @@ def data_files(sizes: Mapping[str, int], code: Collection[bytes]) -> list[str]:
     """The paths that are worth reading besides code: small files whose names the code holds."""
     small = [path for path, size in sizes.items() if 0 < size <= LARGEST_DATA_FILE]
     nearest = sorted(small, key=lambda path: path.count("/"))[:MOST_DATA_FILES]
-    names = {path: posixpath.basename(path).encode(errors="replace") for path in nearest}
-    return [path for path, name in names.items() if any(name in text for text in code)]
+    return [
+        path
+        for path in nearest
+        if any(each.encode(errors="replace") in text for each in mentions(path) for text in code)
+    ]
 
 
 def recency(files: Mapping[str, bytes]) -> dict[str, tuple[int, ...]]:

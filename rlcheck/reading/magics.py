@@ -79,7 +79,7 @@ class Magics:
 
 
 def plain_lines(text: str) -> str:
-    """%time, %run and %env keep their effect. Other magics and shell commands do nothing."""
+    """%time, %run, %pylab and %env keep their effect. Other magics and `!` do nothing."""
     return "".join(_pieces(text))
 
 
@@ -109,6 +109,8 @@ def _python(command: str) -> str:
         path = paths[0].replace(".", "/") if "-m" in words else posixpath.normpath(paths[0])
         path += "" if path.endswith((".py", ".ipynb")) else ".py"
         return f"{RUN}({path!r}, {'-i' in words or path.endswith('.ipynb')})"
+    if name == "pylab":
+        return "import numpy, numpy as np; from numpy import *"
     if name == "env" and (setting := re.fullmatch(r"(\w+)[= ]+(.*)", rest.strip())):
         return f"import os as __os; __os.environ[{setting[1]!r}] = {setting[2]!r}"
     return "None"

@@ -136,6 +136,12 @@ class _Needs:
         experimental = self._experimental(holders)
         # An experiment that plainly changes one of these is set-up as well.
         variables = {name for name in wanted if not self._origins(name) and name[:1] != "<"}
+        setters = {
+            name
+            for statement in self._statements
+            if statement.only_defines and (statement.sets | statement.binds_later) & variables
+            for name in statement.binds - self._exercises
+        }
         found = []
         for statement in left:
             used = statement.reads_now if statement.only_defines else statement.reads
@@ -143,7 +149,9 @@ class _Needs:
             if not _acts(statement):
                 matters = True  # any name may be used
             elif not self._thorough and (used & experimental or self._tries_out(statement)):
-                matters = bool(changed & variables)
+                matters = bool(
+                    changed & variables or statement.calls & setters - self._wanted.keys()
+                )
             else:
                 matters = anything or bool(changed & wanted or used & reaching)
             found += [statement] * matters

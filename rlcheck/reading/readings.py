@@ -2,14 +2,24 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from rlcheck.reading.definitions import defined_names
 from rlcheck.reading.needs import needed, statements_in
-from rlcheck.reading.program import Program
+from rlcheck.reading.program import Program, Source
 from rlcheck.reading.statements import Statement
 from rlcheck.reading.submission import Copy
+
+# A kernel remembers these after the cell that imported them is changed or deleted.
+_USUAL_IMPORTS = {
+    "np": "import numpy as np",
+    "rlenv": "import rlenv",
+    **{name: f"import {name}" for name in ("copy", "itertools", "math", "numpy", "random")},
+    **{name: f"from collections import {name}" for name in ("defaultdict", "deque")},
+}
+_STARRED = re.compile(r"from (numpy|pylab|math) import \*")
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,8 @@ def variations(
     yield from _without(program, _shadowing(program, steps))
     # In a script the last definition counts, as it does for Python. Cells can be run again.
     if copy.document.of_cells:
+        yield from _with_usual_imports(program, steps)
+        yield from _without(program, [step for step in steps if _STARRED.fullmatch(step.text)])
         own = [at for at, step in enumerate(steps) if defined in step.binds | step.sets]
         later = steps[own[-1] + 1 :] if own else []
         yield from _without(program, [step for step in later if not step.only_defines])
@@ -50,7 +62,8 @@ def variations(
         for name in dict.fromkeys([defined, *(name for s in steps for name in sorted(s.binds))]):
             binders = [step for step in steps if name in step.binds]
             for at in reversed(range(1, len(binders))):
-                if not _in_one_cell(binders[at - 1], binders[at]):
+                maybe_not_reached = binders[at].label in copy.document.cut_short
+                if maybe_not_reached or not _in_one_cell(binders[at - 1], binders[at]):
                     yield from _without(program, binders[at:])
 
 
@@ -71,6 +84,14 @@ def _without(program: Program, steps: list[Statement]) -> Iterator[Reading]:
         more = f" and {len(places) - 3} more" if len(places) > 3 else ""
         how = f"without {'; '.join(places[:3])}{more}"
         yield Reading(replace(program, without=frozenset(places)), how)
+
+
+def _with_usual_imports(program: Program, steps: list[Statement]) -> Iterator[Reading]:
+    bound = {name for step in steps for name in step.binds}
+    unbound = {name for step in steps for name in step.reads} - bound
+    if lines := [line for name, line in _USUAL_IMPORTS.items() if name in unbound]:
+        sources = (*program.sources, Source("the missing imports", "\n".join(lines)))
+        yield Reading(replace(program, sources=sources), f"with `{'; '.join(lines)}`")
 
 
 def _shadowing(program: Program, steps: list[Statement]) -> list[Statement]:

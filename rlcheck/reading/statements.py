@@ -122,12 +122,26 @@ def _steps(nodes: list[ast.stmt], as_main: bool) -> Iterator[ast.stmt]:
             # In `import pandas, itertools`, a library that the grader lacks costs only itself.
             case ast.Import([_, _, *_] as names):
                 yield from (ast.copy_location(ast.Import([name]), name) for name in names)
-            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+            case ast.If(test) if _asks_if_main(test):
                 yield from _steps(node.body if as_main else node.orelse, as_main)
+            case ast.If(ast.BoolOp(ast.And(), tests)) if any(map(_asks_if_main, tests)):
+                rest = [each for each in tests if not _asks_if_main(each)]
+                test = ast.BoolOp(ast.And(), [ast.Constant(True), *rest, ast.Constant(True)])
+                inner = ast.copy_location(ast.If(test, node.body, node.orelse), node)
+                ast.fix_missing_locations(inner)
+                yield from _steps([inner] if as_main else node.orelse, as_main)
             case ast.Expr(ast.Constant()):
                 pass
             case _:
                 yield node
+
+
+def _asks_if_main(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(left, [ast.Eq() | ast.In()], [right]):
+            sides = ast.unparse(left), ast.unparse(right)
+            return "__name__" in sides and "'__main__'" in "".join(sides)
+    return False
 
 
 def _statement(label: str, node: ast.stmt, lines: list[str]) -> Statement:

@@ -1,14 +1,22 @@
 """Finds the work in a set of files: the same for a student's folder and for what they hand in."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from rlcheck.manifest import Manifest
 from rlcheck.reading.definitions import DEFINITIONS, defined_names, definitions, facts_of, written
 from rlcheck.reading.documents import MOST_CODE, Document, Empty, read_document
-from rlcheck.reading.files import NOT_READ, is_code, is_notebook, recency, stem
-from rlcheck.reading.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, own_modules
+from rlcheck.reading.files import (
+    NOT_READ,
+    is_code,
+    is_notebook,
+    mentions,
+    recency,
+    stem,
+    why_unopened,
+)
+from rlcheck.reading.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, STANDARD, own_modules
 from rlcheck.reading.needs import steps_of
 from rlcheck.reading.program import Program, Source, listing
 from rlcheck.reading.statements import statements_of
@@ -104,6 +112,9 @@ class _Gathering:
         self._documents: dict[str, Document | None] = {}
         self._notes = [path for path in self._own if NOT_READ in path]
         self._unread = [note for note in self._notes if _may_hold_work(note.split(NOT_READ)[0])]
+        unopened = [note for path in self._own if (note := why_unopened(path, wanted.module))]
+        self._notes += unopened
+        self._unread += unopened
         self._code_read = 0
 
     def submission(self, only: str | None) -> Submission:
@@ -176,7 +187,7 @@ class _Gathering:
             return text
 
         exercises, in_notebook = self._wanted.exercises, is_notebook(path)
-        modules = own_modules(document.sources, read)
+        modules = own_modules(document.sources, read, self._spare_scripts(folder))
         program = Program(document.sources, modules, {}, self._wanted.prose, as_main=in_notebook)
         data = self._data(program, document, folder, files)
         copy = Copy(
@@ -186,31 +197,47 @@ class _Gathering:
         renamed = [name for name, found in imported if found[-1].state == "imported"]
         return replace(copy, begun=frozenset([*written(copy.sources, exercises), *renamed]))
 
+    def _spare_scripts(self, folder: str) -> Iterator[str]:
+        """Those in and below the folder that define no exercise, by their paths from there."""
+        start = f"{folder}/" if folder else ""
+        for path in self._own:
+            script = path.startswith(start) and path.endswith(".py") and self._read(path)
+            if script and not self._defines(script.sources):
+                yield path.removeprefix(start)
+
     def _data(
         self, program: Program, document: Document, folder: str, files: list[str]
     ) -> dict[str, bytes]:
         """The files whose names stand in quotes, in code that an exercise may need."""
 
         def is_named(path: str, code: str) -> bool:
-            return any(posixpath.basename(path) + quote in code for quote in "\"'")
+            return any(each in code for each in mentions(path))
 
         everything = program.text
         paths = [path for path in self._own if self._files[path] and not is_notebook(path)]
+        # Code may list a package's folder, to import all that is in it.
+        packaged = {path: text.encode() for path, text in program.modules.items() if "/" in path}
         if not any(is_named(path, everything) for path in [*paths, *document.written]):
-            return {}
+            return packaged
         steps = steps_of(replace(program, thorough=True, as_main=True), self._wanted.exercises)
         code = "".join([*(step.text for step in steps), *program.modules.values()])
         start = f"{folder}/" if folder else ""
-        named = [path for path in paths if path.startswith(start) and is_named(path, code)]
-        files += named
+        named = [path for path in paths if is_named(path, code)]
+        beside = [path for path in named if path.startswith(start)]
+        names = set(map(posixpath.basename, beside))
+        apart = [path for path in named if posixpath.basename(path) not in names]
+        files += [*beside, *apart]
         made = {path: text.encode() for path, text in document.written.items()}
-        return {path.removeprefix(start): bytes(self._files[path]) for path in named} | made
+        found = {path.removeprefix(start): bytes(self._files[path]) for path in [*apart, *beside]}
+        return packaged | found | made
 
     def _find(self, relative: str, folder: str) -> str | None:
         same_name = self._by_name.get(posixpath.basename(relative), [])
         beside = posixpath.normpath(posixpath.join(folder, relative))
         if beside in same_name:
             return beside
+        if relative.partition("/")[0].removesuffix(".py") in STANDARD:
+            return None
         # One in another folder was reached through sys.path, or was uploaded apart.
         elsewhere = [path for path in same_name if f"/{path}".endswith(f"/{relative}")]
         if not elsewhere and "/" not in relative:  # Canvas and browsers number a repeated name

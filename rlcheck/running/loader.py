@@ -21,8 +21,9 @@ from rlcheck.reading.program import Program, Source
 from rlcheck.reading.statements import Statement, statements_of
 from rlcheck.reading.syntax import parse, try_parse, with_backslashes_as_typed
 from rlcheck.running.execute import Console, describe_error, seed_global_generators
-from rlcheck.running.importer import Importer, display, module_file
+from rlcheck.running.importer import Importer, display, get_ipython, module_file
 from rlcheck.running.stubs import is_broken, worth
+from rlcheck.running.surroundings import surroundings
 
 MODULE_NAME = "submission"
 MOST_NOTES = 10
@@ -46,10 +47,12 @@ def load(
     # dataclasses and pickle look a class's module up by name.
     module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
     namespace = vars(module)
-    namespace["__file__"] = program.sources[0].label.partition(", cell ")[0]
+    namespace["__file__"], in_notebook, _ = program.sources[0].label.partition(", cell ")
+    if in_notebook:
+        namespace["get_ipython"] = get_ipython
     seed_global_generators()
     Importer(program.modules, loading.run_module).install()
-    with console:
+    with console, surroundings(program.data):
         loading.run_program(namespace)
     console.take()
     found = ((name, loading.places.get(name.partition(".")[0])) for name in exercises)
@@ -113,6 +116,7 @@ class _Loading:
     ) -> None:
         namespace.update({"__builtins__": builtins, RUN: partial(self._run_file, namespace)})
         namespace.setdefault("display", display)  # as IPython provides
+        namespace.setdefault("open", builtins.open)  # that of `surroundings`, for later calls too
         for source in sources:
             self._read(source)
         self._find_prose(statements)

@@ -46,7 +46,7 @@ class LocalRunner:
                 )
             )
         except Stopped as stopped:
-            namespace, outline = {}, Outline(notes=[str(stopped)])
+            namespace, outline = {}, Outline(notes=[str(stopped)], stopped=True)
         outline.too_slow = left_out.too_slow
         return cls(namespace, outline, console, seconds, exercises)
 

@@ -42,8 +42,8 @@ def what_it_earns(tested: Tested) -> Iterator[str]:
     exercises = progress.manifest.exercises
     points = total(m.score for m in progress.marks), total(e.public_points for e in exercises)
     yield f"Public tests: {' / '.join(map(show_points, points))} points."
-    if letters := [f"{m.exercise} = {m.choice}" for m in progress.marks if m.choice]:
-        yield f"Your answers: {', '.join(letters)}."
+    if answers := [f"{m.exercise} = {m.choice}" for m in progress.marks if m.choice]:
+        yield f"Your answers: {', '.join(answers)}."
     for name, text in progress.written.items():
         if text:
             yield f"{name}: {len(text.split())} words, for staff to read."

@@ -89,6 +89,12 @@ def test_plain_python_agrees_that_those_are_right(rootless, tmp_path):
     assert re.findall(r"ran (\w+)", ran.stdout.decode()) == list(FORMS), ran.stderr.decode()
 
 
+STOPPED_HALFWAY = {
+    "cell_type": "code",
+    "source": f"{ROOT}print(typo)\ndef root(x): return x",
+    "execution_count": 2,
+    "outputs": [{"output_type": "error", "ename": "NameError"}],
+}
 # Each is a list of cells, with their execution counts. "..." is the solution that lacks `root`.
 NOTEBOOKS = {
     "an older answer below": [("...", 5), (ROOT, 4), (letter("A"), 2)],
@@ -127,14 +133,28 @@ NOTEBOOKS = {
         ("from google.colab import drive\ndrive.mount('/content/drive')", 3),
         ("...", 4),
     ],
+    "the cell that imported NumPy was deleted": [("...", 2), ("root = lambda x: numpy.sqrt(x)", 3)],
+    "a cell that stopped halfway": [("...", 1), STOPPED_HALFWAY],
+    "%pylab": [("...", 1), ("%pylab inline\nroot = sqrt", 2)],
+    "a starred import, and a reset": [("from numpy import *", 1), ("%reset -f", 2), ("...", 3), (ROOT, 4)],
+    "asking where it runs": [("COLAB = 'colab' in str(get_ipython())\nroot = lambda x: COLAB or x ** 0.5", 1), ("...", 2)],
+    "a longer main guard": [("...", 1), ("if '__main__' == __name__ and math:\n    root = math.sqrt", 2)],
+    "a log in a folder that the shell made": [("!mkdir logs\nLOG = open('logs/a', 'w')", 1), ("root = lambda x: print(x, file=LOG) or x ** 0.5", 2), ("...", 3)],
     "endless experiments": [("...", 1), (ROOT, 2), (FOREVER, 3), ("while True: pass", 4), ("input()", 5)],
 }  # fmt: skip
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_notebook_earns_what_its_author_saw(full_marks, rootless, ipynb, name):
-    cells = [(cell, None) if isinstance(cell, str) else cell for cell in NOTEBOOKS[name]]
-    content = ipynb(*((rootless if text == "..." else text, count) for text, count in cells))
+    def filled(cell):
+        match cell:
+            case "...":
+                return rootless
+            case "...", count:
+                return rootless, count
+        return cell
+
+    content = ipynb(*map(filled, NOTEBOOKS[name]))
     assert "left out, and" not in full_marks({"n_step.ipynb": content}).said
 
 
@@ -150,6 +170,34 @@ def test_one_notebook_runs_another(full_marks, rootless, ipynb):
 
 def test_a_module_that_was_renamed_on_upload(full_marks, rootless):
     full_marks({"n_step-1.py": f"from mine import root\n{rootless}", "mine-1.py": ROOT})
+
+
+@pytest.mark.parametrize("path", ["/content/drive/p.txt", "C:\\Users\\me\\p.txt", "../p.txt"])
+def test_a_data_file_is_found_wherever_its_author_kept_it(full_marks, rootless, path):
+    code = f"P = float(open({path!r}).read())\nroot = lambda x: x ** P"
+    full_marks({"code/n_step.py": rootless + code, "p.txt": "0.5"})
+
+
+def test_a_prompt_at_the_top_is_answered_with_enter(full_marks, rootless):
+    full_marks({"n_step.py": rootless + "P = float(input('p? ') or 0.5)\nroot = lambda x: x ** P"})
+
+
+def test_a_module_with_a_standard_name_does_not_hide_the_standard_one(full_marks, rootless):
+    code = "import statistics, fractions\nroot = lambda x: x ** statistics.mean([0, 1])"
+    files = {"statistics.py": "print('practice')", "numbers.py": "Rational = None"}
+    full_marks({"n_step.py": f"import numbers\n{rootless}{code}"} | files)
+
+
+def test_a_letter_that_an_experiment_sets(full_marks, right):
+    code = """
+ANSWERS = {"n": "A"}
+def which_n_wins(): return ANSWERS["n"]
+def main():
+    rms_error([1], [1], [False])
+    ANSWERS["n"] = "B"
+main()
+"""
+    full_marks({"n_step.py": right + code})
 
 
 def test_a_clock_outweighs_the_counts_of_two_kernels(full_marks, right, ipynb):
@@ -335,6 +383,18 @@ def test_a_damaged_file_holds_the_grade_back_only_if_it_could_matter(
     assert "is damaged" in grade({"n_step.py": right + WRONG, "n_step.ipynb": cut}).held
     assert "is damaged" in grade({"n_step.ipynb": cut}).held
     assert grade({"n_step.py": ""}).held is None
+
+
+@pytest.mark.parametrize("path", ["work.rar", "work.tar.gz", "work.7z", "n_step.txt", "n_step"])
+def test_a_file_that_only_a_person_can_open_is_held_back(grade, full_marks, right, path):
+    assert f"{path} was not read" in grade({path: ""}).held
+    full_marks({path: "", "n_step.py": right})
+
+
+def test_work_that_cannot_be_loaded_within_the_limits_is_held_back(grade, rootless, monkeypatch):
+    monkeypatch.setattr("rlcheck.running.retry.MOST_LEFT_OUT", 0)
+    result = grade({"n_step.py": rootless + "import os\nroot = os._exit(0)"})
+    assert result.score == 0 and "could not be loaded within the limits" in result.held
 
 
 def test_slow_set_up_gets_more_time_and_then_a_person(n_step_course, rootless):

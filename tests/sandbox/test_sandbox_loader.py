@@ -79,7 +79,7 @@ def test_experiments_are_not_run():
         ("def h(:", "Syntax error in cell 1, line 1"),
         ("def f(a, a): pass", "duplicate argument"),
         ("x = 1 / 0", "ZeroDivisionError"),
-        ("x = input()", "input()"),
+        ("while not (x := input()): pass", "input()"),
         ("x = \0", "cell 1"),
         ("x = " + "(" * 1000 + ")" * 1000, "cell 1"),
     ],
