@@ -116,7 +116,6 @@ class _Loading:
     ) -> None:
         namespace.update({"__builtins__": builtins, RUN: partial(self._run_file, namespace)})
         namespace.setdefault("display", display)  # as IPython provides
-        namespace.setdefault("open", builtins.open)  # that of `surroundings`, for later calls too
         for source in sources:
             self._read(source)
         self._find_prose(statements)

@@ -77,6 +77,12 @@ def test_a_number_is_right_within_its_tolerance(grader, answer, right):
     assert losses(grader, {"measured": body}) == ({} if right else {"measured": 1})
 
 
+def test_the_public_mark_says_which_number_was_given(grader):
+    text = grader.edition.solution.with_bodies({"measured": "    return 1 / 8\n"}).text()
+    marks = grader.grade({"work.py": text.encode()}).marks
+    assert [mark.choice for mark in marks if mark.exercise == "measured"] == ["0.125", None]
+
+
 def test_a_students_copy_of_a_module_does_not_replace_the_assignments(grader):
     assert losses(grader, {}, {"term.py": b"product = 4", "track.py": b"1 / 0"}) == {}
 
