@@ -15,7 +15,7 @@ import psutil
 
 from autograder.course.seed import VARIABLE
 from autograder.sandbox.kinds import choose
-from benchmarks import classes, commands, learners, mdps, reruns, submissions, sweeps
+from benchmarks import classes, commands, learners, mdps, reruns, staff_site, submissions, sweeps
 from benchmarks.bench import Bench
 from benchmarks.timing import require
 
@@ -23,6 +23,7 @@ ROWS = {
     "class": [classes.beside_peers],
     "classes": [classes.every_assignment],
     "rerun": [reruns.one_resubmission],
+    "site": [staff_site.pages],
     "grade": [submissions.grade],
     "student": [submissions.student],
     "sweeps": [sweeps.sweeps],

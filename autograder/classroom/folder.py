@@ -3,6 +3,7 @@
 import getpass
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 
@@ -46,15 +47,25 @@ class ClassFolder:
     The course's settings are read once, so open it again after they change.
     """
 
-    def __init__(self, course: Course, path: Path, assignment: str | None = None) -> None:
-        """With `assignment`, a new folder is made if there is none."""
+    def __init__(
+        self,
+        course: Course,
+        path: Path,
+        assignment: str | None = None,
+        term: "dict[str, ClassFolder] | None" = None,
+    ) -> None:
+        """With `assignment`, a new folder is made if there is none.
+
+        Slip days need the term's earlier folders. Those that share a `term` open each only once.
+        """
         if not assignment and not (path / DATABASE).is_file():
             raise InputError(f"{path} holds no grades. Give the --out folder of `grade-class`.")
         wanted = course.assignment(assignment).name if assignment else None
         self.course, self.path, self.store = course, path, Store(path)
         self._files = NamedFiles(path, self.store)
         self._ledger: Ledger | None = None
-        self._earlier: dict[str, ClassFolder] = {}
+        self._earlier = {} if term is None else term
+        self._owns_earlier = term is None
         self._earlier_seen: object = None
         try:
             held = self.store.assignment()
@@ -72,7 +83,7 @@ class ClassFolder:
             raise
 
     def close(self) -> None:
-        for folder in self._earlier.values():
+        for folder in self._earlier.values() if self._owns_earlier else ():
             folder.close()
         self.store.close()
 
@@ -234,27 +245,36 @@ class ClassFolder:
     # Deciding
 
     def decide(
-        self, student: str, change: Change, by: str | None = None, why: str = ""
+        self,
+        student: str,
+        change: Change,
+        by: str | None = None,
+        why: str = "",
+        at: datetime | None = None,
     ) -> Decision:
         """`student` is an id, or WHOLE_CLASS for a `Match` or a `Withdraw`.
 
         To make several decisions as one, or only if nothing has changed since you looked, call
-        this inside `with folder.store.transaction()`.
+        this inside `with folder.store.transaction()`. Those with one `at` are shown as one.
         """
         with self.store.transaction(), self.ledger(slip_days=False) as ledger:
             check_in_class(student, change, ledger)
             attempt = ledger.standing(student).attempt if student else None
-            decision = self.store.add_decision(student, change, attempt, _signed(by, why))
+            decision = self.store.add_decision(student, change, attempt, _signed(by, why, at))
             if isinstance(change, Match):
                 self._note_moodle_times()
             return decision
 
-    def accept(self, concern: Concern, by: str | None = None, why: str = "") -> Decision:
+    def accept(
+        self, concern: Concern, by: str | None = None, why: str = "", at: datetime | None = None
+    ) -> Decision:
         if "accept" not in concern.kind.remedies:
             raise InputError(f'"{concern.kind}" cannot be accepted. {concern.kind.advice}')
         with self.ledger(slip_days=False) as ledger:
             is_student = concern.who in ledger.facts.enrolment.students
-        return self.decide(concern.who if is_student else WHOLE_CLASS, Accept.of(concern), by, why)
+        return self.decide(
+            concern.who if is_student else WHOLE_CLASS, Accept.of(concern), by, why, at
+        )
 
     def undo(self, decision: int, by: str | None = None, why: str = "") -> Decision:
         """The decision stays on record, and the one before it in its slot counts again."""
@@ -298,19 +318,19 @@ class ClassFolder:
         for name in names:
             if name not in self._earlier and (path := term_folder(self.course, name)):
                 self._earlier[name] = ClassFolder(self.course, path, name)
-        seen = {name: folder.store.revisions() for name, folder in self._earlier.items()}
+        seen = {n: self._earlier[n].store.revisions() for n in names if n in self._earlier}
         if seen != self._earlier_seen:
             counted = (n for n in names if n in seen or n in self.course.late.deadlines)
             classes = {
                 n: self._earlier[n].class_list(False) if n in seen else None for n in counted
             }
-            ledger.set_earlier_days(earlier_days(ledger.members(), classes))
+            ledger.set_earlier_days(earlier_days(ledger.members, classes))
             self._earlier_seen = seen
 
     def class_list(self, slip_days: bool = True) -> list[tuple[Member, Standing]]:
         """Each standing, with its student as other assignments can know them."""
         with self.ledger(slip_days) as ledger:
-            return list(zip(ledger.members().values(), ledger.standings(), strict=True))
+            return list(zip(ledger.members.values(), ledger.standings(), strict=True))
 
     def _one_attempt_of_each(self) -> list[int]:
         """Of each student or group. Canvas gives every member a copy of the group's work."""
@@ -343,8 +363,8 @@ class ClassFolder:
             lock.release()
 
 
-def _signed(by: str | None, why: str = "") -> Signature:
-    return Signature(by or user_name(), now(), why)
+def _signed(by: str | None, why: str = "", at: datetime | None = None) -> Signature:
+    return Signature(by or user_name(), at or now(), why)
 
 
 def user_name() -> str:

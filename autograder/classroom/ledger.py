@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from autograder.classroom.decisions import WHOLE_CLASS, Accept, Decision, Match, in_force
 from autograder.classroom.enrolment import STRAY, enrol
@@ -18,7 +19,7 @@ from autograder.course.deadlines import LatePolicy
 from autograder.intake.downloads import safe_name
 from autograder.intake.roster import Member
 from autograder.report.concerns import Concern, Kind
-from autograder.report.standing import RubricItem, Scheme, Standing
+from autograder.report.standing import Scheme, Standing
 
 
 class Ledger:
@@ -39,8 +40,7 @@ class Ledger:
         enrolment = enrol(listings, list(self.attempts.values()), matches)
         stored, state = store.fact("gradebook", StoredGradebook, None), store.state()
         self.gradebook = Gradebook(stored) if stored else None
-        rubrics = store.fact("rubrics", dict[str, tuple[RubricItem, ...]], {})
-        scheme = replace(scheme, synthetic=state.synthetic, rubrics=rubrics)
+        scheme = replace(scheme, synthetic=state.synthetic)
         self.facts = Facts(scheme, policy, state, enrolment, downloads_of)
         excused = self.gradebook.excused() if self.gradebook else set()
         self.facts.excused = excused | set(store.fact("excused on Canvas", list[str], []))
@@ -52,6 +52,9 @@ class Ledger:
         facts, enrolment, latest = self.facts, self.facts.enrolment, self._store.revisions()
         if latest == self.seen:
             return
+        if (rubrics := self._store.rubrics()) != facts.scheme.rubrics:
+            facts.scheme = replace(facts.scheme, rubrics=rubrics)
+            self._forget([name for name, each in self._standings.items() if each.rubric_items])
         summaries = self._store.summaries(self.seen.results)
         facts.summaries |= summaries
         self._forget(name for attempt in summaries for name in enrolment.authors.get(attempt, ()))
@@ -85,6 +88,7 @@ class Ledger:
     def standings(self) -> list[Standing]:
         return list(map(self.standing, self.facts.enrolment.students))
 
+    @cached_property
     def members(self) -> dict[str, Member]:
         """As other assignments can know them. Moodle numbers its participants anew for each."""
         is_moodle = any(each.layout == "moodle" for each in self.attempts.values()) or (

@@ -1,5 +1,6 @@
 """What a class folder stores, besides decisions and the files themselves."""
 
+import re
 import zlib
 from datetime import datetime
 
@@ -86,8 +87,18 @@ def _cause(marks: list[Mark]) -> Cause | None:
     for mark in marks:
         if mark.mistake:
             return Cause(mark.exercise, mark.mistake, mark.misunderstanding or "")
-    found = [Cause(m.exercise, m.diagnosis.kind, m.diagnosis.text) for m in marks if m.diagnosis]
+    found = [
+        Cause(each.exercise, each.diagnosis.kind, _first_sentence(each.diagnosis.text))
+        for each in marks
+        if each.diagnosis
+    ]
     return min(found, key=lambda cause: cause.name == "observed", default=None)
+
+
+def _first_sentence(diagnosis: str) -> str:
+    """It names the cause. The rest has numbers, which differ from student to student."""
+    paragraph = " ".join(diagnosis.partition("\n\n")[0].split())
+    return re.split(r"(?<=[.?!]) ", paragraph)[0]
 
 
 def fault(assignment: str, why: str) -> Result:

@@ -18,6 +18,7 @@ from autograder.classroom.near_copies import Shape
 from autograder.classroom.records import Attempt, DownloadRecord, State, Summary
 from autograder.errors import InputError
 from autograder.grade.result import Result
+from autograder.report.standing import RubricItem
 from rlcheck.reading.files import File
 
 T = TypeVar("T")
@@ -201,6 +202,14 @@ class Store:
             if not found or found[0].undone:
                 raise InputError(f"There is no decision {number}, or it is undone already.")
             return self._put_decision(found[0]._replace(undone=undone))
+
+    def rubrics(self) -> dict[str, tuple[RubricItem, ...]]:
+        return self.fact("rubrics", dict[str, tuple[RubricItem, ...]], {})
+
+    def put_rubric(self, question: str, items: tuple[RubricItem, ...]) -> None:
+        with self.transaction():
+            self.note("rubrics", self.rubrics() | {question: items})
+            self._advance("decisions")
 
     def _put_decision(self, decision: Decision) -> Decision:
         revision = self._advance("decisions")

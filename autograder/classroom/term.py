@@ -70,8 +70,9 @@ def term_totals(course: Course, folders: Mapping[str, ClassFolder]) -> Term:
     for name in names:
         if weights[name]:
             _note_waiting(rows, name, folders[name])
+    exact = {name: Decimal(str(weight)) for name, weight in weights.items()}
     for row in rows:
-        _add_up(row, term, course.term.drop_lowest)
+        _add_up(row, term.maxima, exact, course.term.drop_lowest)
     rows.sort(key=lambda row: row.student.casefold())
     return term
 
@@ -84,9 +85,9 @@ def _join(rows: list[TermRow], assignment: str, students: list[tuple[Member, Sta
     for at, (member, standing) in enumerate(students):
         if at in pairs:
             row = rows[pairs[at]]
-            row.member = Member(
-                merged(row.member.person, member.person), row.member.login or member.login
-            )
+            if member != row.member:
+                person = merged(row.member.person, member.person)
+                row.member = Member(person, row.member.login or member.login)
         else:
             name = standing.student.id
             row = TermRow(f"{name} ({assignment})" if name in ids else name, member)
@@ -99,9 +100,12 @@ def _join(rows: list[TermRow], assignment: str, students: list[tuple[Member, Sta
 
 
 def _note_waiting(rows: list[TermRow], assignment: str, folder: ClassFolder) -> None:
+    with folder.ledger() as ledger:  # far quicker than all of its concerns
+        theirs = [concern for each in ledger.standings() for concern in each.concerns]
+        concerns = theirs + ledger.unsettled(ledger.class_concerns())
     ownerless = [
         each.who
-        for each in folder.concerns()
+        for each in concerns
         if each.kind in _OWNERLESS and (each.attempt or each.kind is not Kind.STRAY_FILE)
     ]
     for row in rows:
@@ -125,11 +129,13 @@ def _may_yet_hand_in(folder: ClassFolder, standing: Standing | None) -> bool:
     return any(until > now() for until in granted)
 
 
-def _add_up(row: TermRow, term: Term, drop_lowest: int) -> None:
+def _add_up(
+    row: TermRow, maxima: dict[str, float], weights: dict[str, Decimal], drop_lowest: int
+) -> None:
     """Missing work is a zero. Excused work is left out, and uses up no drop."""
-    shares, weights = {}, {name: Decimal(str(weight)) for name, weight in term.weights.items()}
-    for name, maximum in term.maxima.items():
-        if maximum and weights[name] and name not in row.excused:
+    shares, excused = {}, row.excused
+    for name, maximum in maxima.items():
+        if maximum and weights[name] and name not in excused:
             score = row.standings[name].score if name in row.standings else None
             shares[name] = Decimal(str(score or 0)) / Decimal(str(maximum))
     # Of two equally low, dropping the heavier helps more.

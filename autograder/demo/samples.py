@@ -13,6 +13,11 @@ from autograder.intake.spreadsheets import csv_lines
 CLASS_SIZE = 30
 DOWNLOAD, ROSTER = "submissions", "roster.csv"
 DUE = datetime(2026, 3, 4, 23, 59, 59, tzinfo=timezone.utc)
+COPIED_ANSWER = (
+    "the curves look like a row of bowls, and the deepest bowl belongs to n = 4. Tiny n trusts "
+    "its own bad guesses for too long, whereas huge n swallows every bit of luck in the walk, so "
+    "it has to take timid steps or else it overshoots. Somewhere between the two is a sweet spot."
+)
 
 
 def sample_scripts(edition: Edition) -> dict[str, bytes]:
@@ -57,6 +62,7 @@ def term_download(
     *students, _missing = everyone
     if with_trouble:
         _add_accidents(students, edition.manifest.module)
+        _add_near_copies(students, edition.manifest.prose[0])
         students[-3] = replace(students[-3], email="a-mistyped-login@example.edu")
     files = {ROSTER: _roster(everyone)}
     for number, student in enumerate(students, 1):
@@ -65,6 +71,13 @@ def term_download(
         name = f"Homework_{login}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{student.file_name}"
         files[name] = student.content
     return files
+
+
+def _add_near_copies(students: list[SyntheticStudent], question: str) -> None:
+    scripts = [at for at, each in enumerate(students) if each.file_name.endswith(".py")]
+    for at, opening in zip(scripts[-2:], ("In my figure", "As my plot shows,"), strict=True):
+        answer = f'\n\ndef {question}():\n    return "{opening} {COPIED_ANSWER}"\n'
+        students[at] = replace(students[at], content=students[at].content + answer.encode())
 
 
 def _roster(students: list[SyntheticStudent]) -> bytes:

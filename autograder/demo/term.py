@@ -34,7 +34,7 @@ def make_term(root: Path) -> bool:
         return False
     draft = root.with_name(f".{root.name}-unfinished")
     shutil.rmtree(draft, ignore_errors=True)
-    course = _course(draft)
+    course = synthetic_course(draft)
     downloads = draft / DOWNLOADS
     downloads.mkdir()
     for name in NAMES:
@@ -48,7 +48,7 @@ def make_term(root: Path) -> bool:
     return True
 
 
-def _course(root: Path) -> Course:
+def synthetic_course(root: Path) -> Course:
     make_course(root, "A synthetic term", NAMES)
     late = {"time_zone": "UTC", "percent_per_day": 10, "slip_days": 1, "deadlines": DEADLINES}
     with (root / COURSE_FILE).open("a", encoding="utf-8") as file:

@@ -146,6 +146,11 @@ class Roster:
 
 def pair_up(ours: list[Member], theirs: list[Member]) -> dict[int, int]:
     """Position in `ours` -> position in `theirs`, where each can mean only the other."""
+    return dict(_pairs(tuple(ours), tuple(theirs)))
+
+
+@lru_cache(maxsize=128)  # the staff site pairs the same classes again after every mark
+def _pairs(ours: tuple[Member, ...], theirs: tuple[Member, ...]) -> dict[int, int]:
     forward = list(map(Roster(theirs).find, ours))
     if not all(forward):  # a login can be found in an email, but not the other way round
         unclaimed = set(range(len(theirs))).difference(*forward)

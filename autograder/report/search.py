@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from anyascii import anyascii
 
 from autograder.report.standing import Standing, StudentRecord
+
+T = TypeVar("T")
 
 
 def search_words(text: str) -> list[str]:
@@ -16,13 +20,18 @@ def search_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", plain)
 
 
+def search(typed: str, among: Iterable[T], text_of: Callable[[T], str]) -> list[T]:
+    """Those whose text holds every word that was typed."""
+    words = search_words(typed)
+    return [each for each in among if not words or all(map(text_of(each).__contains__, words))]
+
+
 def search_text(standing: Standing) -> str:
-    """A student is found if this holds every word that was typed."""
-    return f"{_names(standing.student)} {standing.status}{' late' * bool(standing.late)}"
+    return f"{names_text(standing.student)} {standing.status}{' late' * bool(standing.late)}"
 
 
 @lru_cache(maxsize=2**16)
-def _names(student: StudentRecord) -> str:
+def names_text(student: StudentRecord) -> str:
     person = student.person
     name = f"{person.name} {anyascii(person.name)}"  # ø, ł and ß have no accent to take off
     known = (name, re.sub("['’-]", "", name), student.id, person.email, person.sid)

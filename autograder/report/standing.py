@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from autograder.course.assignment import Assignment
@@ -41,11 +42,11 @@ class Scheme:
         names = (course, assignment.name, assignment.title, assignment.module)
         return cls(*names, points, written, synthetic)
 
-    @property
+    @cached_property
     def points(self) -> dict[str, float]:
         return self.automatic | {name: worth for name, worth in self.written.items() if worth}
 
-    @property
+    @cached_property
     def max_score(self) -> float:
         return total(self.points.values())
 

@@ -27,11 +27,11 @@ from autograder.site.views import (
     rubric,
     students,
     term,
+    totals,
 )
 from autograder.site.views.common import Site, render, site
 from rlcheck.errors import StaffFault
 
-VIEWS = (term, assignment, misunderstood, students, figures, marking, rubric, attention, deciding)
 LONGEST_FORM = 8 * 2**20  # besides its files
 
 
@@ -57,7 +57,8 @@ def make_app(state: Site, guard: Guard) -> Flask:
     app.after_request(_note_change)
     for kind in (HTTPException, InputError, StaffFault, OSError):
         app.register_error_handler(kind, _explain)
-    for view in VIEWS:
+    of_a_class = assignment, misunderstood, students, figures, marking, rubric, attention, deciding
+    for view in (term, totals, *of_a_class):
         app.register_blueprint(view.blueprint)
     mounted = DispatcherMiddleware(refusal(NEEDS_LINK), {guard.prefix: app.wsgi_app})
     app.wsgi_app = mounted  # type: ignore[method-assign]
@@ -70,7 +71,7 @@ def _take_assignment(endpoint: str | None, values: dict[str, Any] | None) -> Non
 
 
 def _give_assignment(endpoint: str, values: dict[str, Any]) -> None:
-    if "." in endpoint and not endpoint.startswith("term."):
+    if endpoint.partition(".")[0] not in ("static", "term", "totals"):
         values.setdefault("assignment", g.name)
 
 

@@ -2,13 +2,17 @@
 
 import operator
 import threading
+import time
 from functools import cached_property
 from pathlib import Path
 
 from autograder.classroom.folder import ClassFolder
+from autograder.classroom.marks import MARKS
 from autograder.classroom.slip_days import term_folder
 from autograder.classroom.store import DATABASE
+from autograder.classroom.term import Term, term_totals
 from autograder.course.course import COURSE_FILE, Course, open_course
+from autograder.errors import InputError
 from autograder.report.overview import Overview
 from autograder.report.questions import Questions
 
@@ -16,10 +20,24 @@ _SETTINGS = (COURSE_FILE, "assignments/*/assignment.toml", "solutions/*/answers.
 
 
 class OpenClass:
-    def __init__(self, course: Course, path: Path, name: str) -> None:
-        self.name, self.folder = name, ClassFolder(course, path, name)
-        self.identity = _identity(path)
+    def __init__(self, folder: ClassFolder) -> None:
+        self.name, self.folder = folder.assignment.name, folder
+        self.identity = _identity(folder.path)
         self._overview: tuple[object, Overview] | None = None
+        self._marks_times: dict[str, int] = {}
+        self.marks_error = ""
+
+    def take_in_marks(self) -> None:
+        """As soon as a marks file is saved, or else it could later replace newer decisions."""
+        folder = self.folder
+        paths = (folder.path / name for name in (MARKS, *folder.store.state().marks_files))
+        times = {str(path): path.stat().st_mtime_ns for path in paths if path.is_file()}
+        if times != self._marks_times:
+            self._marks_times, self.marks_error = times, ""
+            try:
+                folder.import_marks()
+            except InputError as error:
+                self.marks_error = str(error)
 
     @cached_property
     def questions(self) -> Questions:
@@ -43,28 +61,48 @@ class Classes:
         self.course = course
         self._lock = threading.Lock()
         self._open: dict[str, OpenClass] = {}
+        self._folders: dict[str, ClassFolder] = {}
         self._settings = self._read_times()
+        self._totals: tuple[object, Term, list[Overview]] | None = None
 
     def refresh(self) -> None:
         with self._lock:
             if (times := self._read_times()) != self._settings:
                 if not self.course.is_built_in:
                     self.course = open_course(self.course.root)
-                # A request that is under way may still use the old ones, so they are not closed.
-                self._open, self._settings = {}, times
+                self._forget()
+                self._settings = times
 
     def get(self, name: str) -> OpenClass | None:
         """None until the assignment has a folder in the term."""
         with self._lock:
-            if not (path := term_folder(self.course, name)):
-                return None
-            if name not in self._open or self._open[name].identity != _identity(path):
-                self._open[name] = OpenClass(self.course, path, name)
-            return self._open[name]
+            path = term_folder(self.course, name)
+            if name in self._open and self._open[name].identity != (path and _identity(path)):
+                self._forget()
+            if path and name not in self._open:
+                self._folders[name] = ClassFolder(self.course, path, name, self._folders)
+                self._open[name] = OpenClass(self._folders[name])
+            if found := self._open.get(name):
+                found.take_in_marks()
+            return found
+
+    def totals(self) -> Term:
+        classes = [found for name in self.course.names if (found := self.get(name))]
+        # An extension ends by the clock.
+        minute, overviews = int(time.time() // 60), [each.overview() for each in classes]
+        key, known = (minute, *map(id, overviews)), self._totals
+        if not known or known[0] != key:
+            term = term_totals(self.course, {each.name: each.folder for each in classes})
+            known = self._totals = key, term, overviews  # while they are kept, so are their ids
+        return known[1]
 
     def close(self) -> None:
-        for each in self._open.values():
-            each.folder.close()
+        for each in self._folders.values():
+            each.close()
+
+    def _forget(self) -> None:
+        """A request that is under way may still use the folders, so they are not closed."""
+        self._open, self._folders = {}, {}
 
     def _read_times(self) -> dict[Path, int]:
         paths = (path for pattern in _SETTINGS for path in self.course.root.glob(pattern))

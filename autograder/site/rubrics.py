@@ -49,9 +49,7 @@ def unused_id(store: Store, question: str, current: Rubric) -> int:
     return 1 + max((item.id for item in (*current, *earlier)), default=0)
 
 
-def save(store: Store, question: str, rubric: Rubric, edit: Edit | None = None) -> None:
+def save(store: Store, question: str, edit: Edit) -> None:
     with store.transaction():
-        every = store.fact("rubrics", dict[str, Rubric], {})
-        store.note("rubrics", every | {question: rubric}, affects_grades=True)
-        if edit:
-            store.note(f"edits of rubric {question}", [*edits(store, question), edit])
+        store.put_rubric(question, edit.after)
+        store.note(f"edits of rubric {question}", [*edits(store, question), edit])

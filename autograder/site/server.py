@@ -1,6 +1,7 @@
 """Serves the site, on threads of one process."""
 
 import errno
+import gc
 import ipaddress
 import logging
 import socket
@@ -10,6 +11,7 @@ from contextlib import suppress
 
 from waitress.server import create_server
 
+from autograder.classroom.slip_days import term_order
 from autograder.course.course import Course
 from autograder.errors import InputError
 from autograder.sandbox import Confinement
@@ -70,10 +72,13 @@ class Server:
     def _read_classes(self) -> None:
         """So that no page has to wait for that."""
         classes = self._site.classes
-        for name in classes.course.names:
+        for name in term_order(classes.course):
             with suppress(InputError):  # its page will say so
                 if found := classes.get(name):
                     found.overview()
+        with suppress(InputError):
+            classes.totals()
+        gc.freeze()  # or else a page now and then waits while all that is looked through
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -1,4 +1,4 @@
-"""What runs in a process of its own, so that the site stays quick: grading, and writing files.
+"""What runs in a process of its own, so that the site stays quick: grading, drawing, writing.
 
 It reads a pickled `Task`, and prints one line of JSON for each thing that it has to say.
 """
@@ -7,6 +7,7 @@ import json
 import pickle
 import signal
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +15,15 @@ from autograder.classroom.folder import ClassFolder
 from autograder.classroom.gradebooks import read_gradebook
 from autograder.classroom.grading import GradingOptions
 from autograder.classroom.run import Inputs, grade_class
-from autograder.classroom.store import DATABASE
+from autograder.classroom.store import DATABASE, Store
 from autograder.course.course import Course
 from autograder.errors import InputError
+from autograder.grade.figures import draw_figures
 from autograder.intake.downloads import open_download
 from autograder.intake.roster import read_roster
 from autograder.report.standing import Scheme
+from autograder.sandbox import Confinement
+from autograder.site.figures import Commission
 from rlcheck.errors import StaffFault
 
 
@@ -27,33 +31,57 @@ from rlcheck.errors import StaffFault
 class Task:
     course: Course
     assignment: str
-    path: Path
-    inputs: Inputs | None = None  # without them nothing is graded, and the files are only written
-    options: GradingOptions | None = None
+    path: Path  # of its class folder
+
+    def run(self) -> None:
+        raise NotImplementedError
+
+
+class Writing(Task):
+    def run(self) -> None:
+        with ClassFolder(self.course, self.path, self.assignment) as folder:
+            folder.import_marks()
+            folder.write()
+
+
+@dataclass(frozen=True)
+class Grading(Task):
+    inputs: Inputs
+    options: GradingOptions
+
+    def run(self) -> None:
+        if not (self.path / DATABASE).exists():
+            _try_reading(self, self.inputs)
+        with ClassFolder(self.course, self.path, self.assignment) as folder:
+            graded = grade_class(
+                folder, self.inputs, self.options, lambda done, of: _say(done=done, of=of)
+            )
+        _say(moves=graded.overview.moves)
+
+
+@dataclass(frozen=True)
+class Drawing(Task):
+    commission: Commission
+    confinement: Confinement
+
+    def run(self) -> None:
+        digest, graded_file, fact = self.commission
+        assignment, drawn = self.course.assignment(self.assignment), []
+        with closing(Store(self.path)) as store:
+            work = store.files(digest), graded_file
+            for each in draw_figures(self.course, assignment, *work, self.confinement, [self.path]):
+                drawn.append(each)
+                store.note(fact, drawn)
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are stopped
     try:
-        _run(pickle.load(sys.stdin.buffer))
+        pickle.load(sys.stdin.buffer).run()
     except (InputError, StaffFault, OSError) as error:
         _say(error=str(error))
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def _run(task: Task) -> None:
-    if task.inputs and not (task.path / DATABASE).exists():
-        _try_reading(task, task.inputs)
-    with ClassFolder(task.course, task.path, task.assignment) as folder:
-        if not task.inputs:
-            folder.import_marks()
-            folder.write()
-            return
-        graded = grade_class(
-            folder, task.inputs, task.options, lambda done, of: _say(done=done, of=of)
-        )
-        _say(moves=graded.overview.moves)
 
 
 def _try_reading(task: Task, inputs: Inputs) -> None:

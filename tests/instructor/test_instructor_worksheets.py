@@ -1,3 +1,4 @@
+import io
 import itertools
 import re
 from fractions import Fraction
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pypdf import PdfReader
 
 from autograder.intake.people import Person
 from autograder.intake.roster import Member
@@ -144,3 +146,14 @@ def test_the_command_reproduces_a_seed_and_keeps_names_as_text(rlcourse):
         assert "{{ 7 * 7 }}" in page
     rlcourse("worksheet", "sarsa", "--seed", 3)
     assert Path("worksheets/3-sarsa/key.html").read_bytes().count(b"<section>") == 1
+
+
+def test_every_printed_page_bears_its_students_name(page):
+    members = [Member(Person(name)) for name in ("Ada Ng", "Bo Li")]
+    page.set_content(
+        pages(make_sheets(list(METHODS), 1, members), "T", 1)[sheets.WORKSHEET_FILE].decode()
+    )
+    printed = [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages]
+    names = [re.findall("Ada Ng|Bo Li", text) for text in printed]
+    assert len(printed) > 2 and all(len(each) == 1 for each in names)
+    assert names == sorted(names)

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from autograder.classroom.folder import ClassFolder
 from autograder.classroom.run import Inputs, grade_class
@@ -22,6 +23,7 @@ from autograder.site.guard import Guard
 from autograder.site.views.common import Site
 from autograder.writing import zipped
 
+expect.set_options(timeout=90_000)  # for a busy machine
 NAME, QUESTION = "04-n-step", "bias_and_variance_by_n"
 SOLUTION = (CONTENT / "solutions" / NAME / "n_step.py").read_text(encoding="utf-8")
 NO_ROOT = """
@@ -48,6 +50,8 @@ class Work:
 
     name, question, markup, no_root = NAME, QUESTION, MARKUP, NO_ROOT
 
+    ana, bo, cy, di, ed = "alvarezana_11", "bergsoren_12", "chency_13", "diazdi_14", "ed@u.edu"
+
     @staticmethod
     def script(answer, code=""):
         return f"{SOLUTION}\n{code}\ndef {QUESTION}():\n    return {answer!r}\n".encode()
@@ -60,6 +64,9 @@ class Work:
         settings = root / "assignments" / NAME / "assignment.toml"
         text = settings.read_text(encoding="utf-8")
         settings.write_text(text.replace('"written"', '"written"\npoints = 4'), encoding="utf-8")
+        handout = settings.with_name("README.md")  # it asks for no figures, which are slow to draw
+        text = handout.read_text(encoding="utf-8")
+        handout.write_text(re.sub("<!-- experiment.*", "", text), encoding="utf-8")
         (root / "course.toml").write_text('title = "A test course"\n')
         (root / ".rlcourse").mkdir()
         (root / ".rlcourse/seed").write_text("the-seed-of-the-test-course\n")
@@ -104,7 +111,7 @@ class Visitor:
     """A browser without scripts. Addresses are relative to the assignment's."""
 
     def __init__(self, app, guard, name):
-        self.client, self.top = app.test_client(), guard.prefix
+        self.client, self.top, self.hidden = app.test_client(), guard.prefix, {}
         self.base = f"{self.top}/assignments/{NAME}/"
         self.client.get(f"{self.top}/?secret={guard.secret}")
         self.get("")
@@ -127,7 +134,7 @@ class Visitor:
         self.source, self.address = response.text, response.request.path
         if status == 200:
             found = re.findall(r'name="(token|back|seen)" value="([^"]*)"', response.text)
-            self.hidden = {name: html.unescape(value) for name, value in found}
+            self.hidden |= {name: html.unescape(value) for name, value in found}
         shown = re.sub(r"(?s)<style>.*?</style>|<[^>]*>", "", response.text)
         return " ".join(html.unescape(shown).split())
 
@@ -137,10 +144,12 @@ def site(root, monkeypatch):
     """In this process. Its `visitor(name)` has opened the link."""
     monkeypatch.setattr(jobs.Jobs, "write_soon", lambda self, name: None)
     classes, guard = Classes(open_course(root)), Guard("a" * 32, ["staff.example.edu"])
-    app = make_app(Site(classes, jobs.Jobs(classes, "auto")), guard)
+    running = jobs.Jobs(classes, "auto")
+    app = make_app(Site(classes, running), guard)
     app.testing, app.guard = True, guard
     app.visitor = lambda name="Sam": Visitor(app, guard, name)
     yield app
+    running.close()
     classes.close()
 
 

@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 
 from autograder.writing import zipped
 
-expect.set_options(timeout=90_000)
-
 
 def sign_in(page, served, name):
     page.set_default_timeout(90_000)

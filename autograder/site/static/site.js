@@ -8,6 +8,7 @@ let failures = 0;
 let waiting = 0;
 let lastUsed = Date.now();
 let shownPath = location.pathname;
+let isRefreshing = false;
 let timer;
 
 // What was queued behind a failure is dropped, since it counted on success.
@@ -94,7 +95,7 @@ async function send(form, button) {
     if (error.response?.status === 409) {
       // Show what the other person did. Sending it again is then a choice.
       form.elements.seen.value = error.response.headers.get("X-Seen");
-      await show(await ask(location.href), { quietly: true });
+      await refresh();
     }
     throw error;
   } finally {
@@ -115,15 +116,20 @@ async function saveTyped() {
   for (const form of document.querySelectorAll(".saves-itself")) await send(form);
 }
 
+async function refresh() {
+  await show(await ask(location.href), { quietly: true });
+}
+
 function refreshLater() {
   clearTimeout(timer);
-  const seconds = Number(main().dataset.refresh);
-  if (!seconds) return;
+  const seconds = Math.min(...[...document.querySelectorAll("[data-refresh]")].map((each) => each.dataset.refresh));
+  if (seconds === Infinity) return;
   timer = setTimeout(() => {
     const isAway = "marking" in main().dataset && Date.now() - lastUsed > IDLE_MINUTES * 60_000;
     if (waiting || isAway) return refreshLater();
     // If the site is being restarted, the next try will do.
-    enqueue(() => ask(location.href).then((page) => show(page, { quietly: true }), () => {}));
+    isRefreshing = true;
+    enqueue(() => refresh().catch(() => {}).finally(() => (isRefreshing = false)));
   }, seconds * 1000);
 }
 
@@ -203,6 +209,6 @@ addEventListener("popstate", () => {
 });
 addEventListener("beforeunload", (event) => {
   const unsaved = [...document.querySelectorAll(".saves-itself")].some(isEdited);
-  if (unsaved || (waiting && "marking" in main().dataset)) event.preventDefault();
+  if (unsaved || (waiting > isRefreshing && "marking" in main().dataset)) event.preventDefault();
 });
 refreshLater();

@@ -8,12 +8,12 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from autograder.classroom.records import Attempt
+from autograder.classroom.store import now
 from autograder.course.deadlines import counted
 from autograder.errors import InputError
 from autograder.report.concerns import Concern, Kind
 from autograder.report.listing import Listing, alike
 from autograder.report.standing import Standing
-from autograder.site import forms
 from autograder.site.views.common import (
     IN_ASSIGNMENT,
     Page,
@@ -82,7 +82,8 @@ def accept() -> Response:
         chosen = [each for each in opened().overview().concerns if key_of(each) in keys]
         if not chosen:
             raise InputError("That has been settled or has changed meanwhile. Reload the page.")
-        made = [folder.accept(each, marker(), forms.text("why")) for each in chosen]
+        signature = marker(), "", now()
+        made = [folder.accept(each, *signature) for each in chosen]
     return back(f"Accepted {counted(len(made), 'item')}: {chosen[0].kind}.", made)
 
 

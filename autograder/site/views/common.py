@@ -11,6 +11,7 @@ from werkzeug.exceptions import Conflict
 
 from autograder.classroom.decisions import Change, Decision, in_force
 from autograder.classroom.folder import ClassFolder, user_name
+from autograder.classroom.store import now
 from autograder.grade.result import Result
 from autograder.report.pages import showable
 from autograder.report.standing import Standing
@@ -79,7 +80,8 @@ def decide(
     folder, changes = opened().folder, list(changes)
     with folder.store.transaction():
         refuse_if_changed(folder, attempts, {each.slot for each in changes})
-        return [folder.decide(who, each, marker(), why) for who in attempts for each in changes]
+        signature = marker(), why, now()
+        return [folder.decide(who, each, *signature) for who in attempts for each in changes]
 
 
 def refuse_if_changed(
@@ -93,10 +95,10 @@ def refuse_if_changed(
             )
     for each in reversed(folder.store.decisions(forms.whole_number(forms.text("seen")))):
         if each.student in attempts and each.change.slot in slots:
-            now = in_force(folder.decisions(each.student)).get(each.change.slot)
+            counts = in_force(folder.decisions(each.student)).get(each.change.slot)
             raise Conflict(
-                f"Nothing was saved: {(each.undone or each.made).by} changed this a moment ago, to "
-                f"{now.change if now else 'nothing'}. Do it again if you mean to replace that."
+                f"Nothing was saved: {(each.undone or each.made).by} changed this just now, "
+                f"to {counts.change if counts else 'nothing'}. Do it again to replace that."
             )
 
 

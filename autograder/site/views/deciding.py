@@ -1,12 +1,11 @@
 """Making decisions, undoing them, and the record of both."""
 
-from itertools import groupby
-
 import msgspec
 from flask import Blueprint, request
 from werkzeug import Response
 
-from autograder.classroom.decisions import WHOLE_CLASS, Accept, Decision, Match, Withdraw
+from autograder.classroom.decisions import WHOLE_CLASS, Decision, Match, Signature, Withdraw
+from autograder.classroom.store import now
 from autograder.course.deadlines import counted
 from autograder.errors import InputError
 from autograder.site import forms
@@ -34,23 +33,26 @@ def undo() -> Response:
         standing = [each for each in folder.decisions() if each.id in numbers and not each.undone]
         if not standing:
             raise InputError("That has been undone already.")
+        signature = Signature(marker(), now())
         for each in reversed(standing):
-            folder.undo(each.id, marker())
+            folder.store.undo(each.id, signature)
     return back("Undone.")
 
 
 @blueprint.get("/history")
 def history() -> str:
-    every = sorted(opened().folder.decisions(), key=lambda each: each.id)
-    runs = [list(run) for _, run in groupby(every, _likeness)]
+    runs: list[list[Decision]] = []
+    for each in sorted(opened().folder.decisions(), key=lambda each: each.id):
+        if runs and _were_made_together(runs[-1][-1], each):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
     return render("history.html", page=Page(runs[::-1], 50))
 
 
-def _likeness(decision: Decision) -> object:
+def _were_made_together(first: Decision, second: Decision) -> bool:
     """What was decided for a whole group at once is shown, and undone, as one."""
-    change, made = decision.change, decision.made
-    what = change.kind if isinstance(change, Accept) else change
-    return what, made.by, made.why or decision.id, decision.file, bool(decision.undone)
+    return first.made == second.made and first.undone == second.undone
 
 
 def _students() -> dict[str, int | None]:

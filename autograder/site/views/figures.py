@@ -1,27 +1,28 @@
 """A student's figures, as images."""
 
+import base64
+
 from flask import Blueprint, abort
 from werkzeug import Response
 
-from autograder.site.figures import Figure, saved_figures
-from autograder.site.views.common import IN_ASSIGNMENT, opened
+from autograder.site.figures import gallery_of
+from autograder.site.views.common import IN_ASSIGNMENT, back, opened, site
 
 blueprint = Blueprint("figures", __name__, url_prefix=IN_ASSIGNMENT)
 
 
-def gallery(attempt: int | None) -> list[Figure]:
-    folder = opened().folder
-    try:
-        files = folder.files(attempt or 0)
-    except KeyError:
-        return []
-    result = folder.result(attempt or 0)
-    return saved_figures(files, result.graded_file if result else None)
+@blueprint.post("/figures/<int:attempt>")
+def draw(attempt: int) -> Response:
+    if commission := gallery_of(opened().folder, attempt).commission:
+        site().jobs.undrawn.pop(commission, None)
+        site().jobs.draw(opened().name, [commission])
+    return back()
 
 
 @blueprint.get("/figures/<int:attempt>/<int:number>.png")
 def image(attempt: int, number: int) -> Response:
-    figures = gallery(attempt)
-    if number >= len(figures):
+    figures = gallery_of(opened().folder, attempt).figures
+    try:
+        return Response(base64.b64decode(figures[number].encoded), mimetype="image/png")
+    except (IndexError, ValueError):
         abort(404)
-    return Response(figures[number].png(), mimetype="image/png")

@@ -1,5 +1,7 @@
 """Marking written answers, one question at a time."""
 
+from itertools import islice
+
 from flask import Blueprint, abort, flash, redirect, request, session, url_for
 from werkzeug import Response
 
@@ -8,6 +10,7 @@ from autograder.course.deadlines import counted
 from autograder.errors import InputError
 from autograder.site import forms, rubrics
 from autograder.site.answers import Answer, Claims, answers_to
+from autograder.site.figures import gallery_of
 from autograder.site.views.common import (
     IN_ASSIGNMENT,
     Page,
@@ -17,11 +20,12 @@ from autograder.site.views.common import (
     opened,
     refuse_if_changed,
     render,
+    site,
 )
-from autograder.site.views.figures import gallery
 from autograder.site.views.rubric import rubric_of
 
 blueprint = Blueprint("marking", __name__, url_prefix=f"{IN_ASSIGNMENT}/marking")
+DRAWN_AHEAD = 2  # answers, whose figures are drawn while this one is read
 
 
 @blueprint.get("/")
@@ -61,13 +65,17 @@ def answer(question: str, attempt: int) -> str:
     every, folder, claims = _answers(question), opened().folder, _claims(question)
     at = _position(every, attempt)
     claims.take_first([attempt], marker())
+    taken = claims.of_others()
+    coming = (each for each in _unmarked_after(every, attempt) if each not in taken)
+    galleries = [gallery_of(folder, each) for each in (attempt, *islice(coming, DRAWN_AHEAD))]
+    site().jobs.draw(opened().name, [each.commission for each in galleries if each.commission])
     previous = request.args.get("after", every[at - 1].attempt, int)
     return render(
         "answer.html",
         question=question,
         answer=every[at],
         text=folder.store.written(attempt).get(question, ""),
-        gallery=gallery(attempt),
+        gallery=galleries[0],
         number=at + 1,
         total=len(every),
         marked=sum(each.is_marked for each in every),
@@ -75,7 +83,7 @@ def answer(question: str, attempt: int) -> str:
         following=every[(at + 1) % len(every)].attempt,
         rubric=rubric_of(question),
         mark=_mark_of(every[at]),
-        taken_by=claims.of_others().get(attempt),
+        taken_by=taken.get(attempt),
     )
 
 
@@ -83,9 +91,7 @@ def answer(question: str, attempt: int) -> str:
 def next_unmarked(question: str) -> Response:
     after = request.form.get("after", type=int)
     with opened().folder.store.transaction():
-        every = _answers(question)
-        start = next((at + 1 for at, each in enumerate(every) if each.attempt == after), 0)
-        left = [each.attempt for each in every[start:] + every[:start] if not each.is_marked]
+        left = _unmarked_after(_answers(question), after)
         attempt = _claims(question).take_first(left, marker())
     if attempt:
         return redirect(url_for(".answer", question=question, attempt=attempt, after=after), 303)
@@ -141,7 +147,7 @@ def _change(answer: Answer, pressed: str) -> Change | None:
     if not (items := tuple(each.id for each in rubric if each.id in chosen)):
         return None
     if question not in folder.scheme.rubrics:
-        rubrics.save(folder.store, question, rubric)
+        folder.store.put_rubric(question, rubric)
     return SetScore(question, folder.scheme.rubric_points(question, items) or 0, items)
 
 
@@ -154,6 +160,12 @@ def _answers(question: str) -> list[Answer]:
     if question not in opened().folder.scheme.written:
         abort(404, "There is no such written question.")
     return answers_to(opened().folder, question)
+
+
+def _unmarked_after(answers: list[Answer], attempt: int | None) -> list[int]:
+    """Round the whole list, so that it ends with this one if that is unmarked."""
+    start = next((at + 1 for at, each in enumerate(answers) if each.attempt == attempt), 0)
+    return [each.attempt for each in answers[start:] + answers[:start] if not each.is_marked]
 
 
 def _position(answers: list[Answer], attempt: int) -> int:

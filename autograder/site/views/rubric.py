@@ -33,7 +33,7 @@ def edit(question: str) -> Response:
             abort(410, "Someone has just changed the rubric, so nothing was saved. Reload it.")
         after = edits[-1].before if edits and "undo" in request.form else _typed(question, before)
         if after != before:
-            rubrics.save(folder.store, question, after, Edit(before, after, marker(), now()))
+            rubrics.save(folder.store, question, Edit(before, after, marker(), now()))
     return back("Saved the rubric. Every mark that uses it has followed.")
 
 

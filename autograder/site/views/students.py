@@ -10,21 +10,19 @@ from autograder.classroom.decisions import in_force
 from autograder.report import pages
 from autograder.report.concerns import Concern, Kind
 from autograder.report.listing import Listing
-from autograder.report.search import search_text, search_words
+from autograder.report.search import names_text, search, search_text
 from autograder.report.standing import Standing
+from autograder.site.figures import gallery_of
 from autograder.site.views.attention import entries
 from autograder.site.views.common import IN_ASSIGNMENT, Page, opened, render, result_of, standing_of
-from autograder.site.views.figures import gallery
 
 blueprint = Blueprint("students", __name__, url_prefix=IN_ASSIGNMENT)
 
 
 @blueprint.get("/students")
 def table() -> str:
-    words, order = search_words(request.args.get("find", "")), request.args.get("sort", "Student")
-    found = opened().folder.standings()
-    if words:
-        found = [each for each in found if all(map(search_text(each).__contains__, words))]
+    order = request.args.get("sort", "Student")
+    found = search(request.args.get("find", ""), opened().folder.standings(), search_text)
     found.sort(key=_sort_key(order.removeprefix("-")), reverse=order.startswith("-"))
     return render("students.html", page=Page(found, 100), order=order)
 
@@ -56,7 +54,7 @@ def page(student: str) -> str:
         shown=shown,
         result=result,
         listing=Listing(result),
-        gallery=gallery(shown.attempt),
+        gallery=gallery_of(folder, shown.attempt),
         attempts=attempts,
         summaries=summaries,
         team=team,
@@ -78,7 +76,7 @@ def feedback(student: str) -> Response:
 
 def _sort_key(column: str) -> Callable[[Standing], Any]:
     keys: dict[str, Callable[[Standing], Any]] = {
-        "Student": lambda each: search_words(each.student.person.name or each.student.id),
+        "Student": lambda each: names_text(each.student),
         "Status": lambda each: each.status,
         "Score": lambda each: -1 if each.score is None else each.score,
         "Penalty": lambda each: each.penalty,
