@@ -6,6 +6,7 @@ import fcntl
 import os
 import signal
 import struct
+import tempfile
 import termios
 
 import pyseccomp as seccomp
@@ -36,7 +37,7 @@ class Filter:
     """Compiled once, since compiling takes longer than grading does."""
 
     def __init__(self) -> None:
-        with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+        with tempfile.TemporaryFile(dir=".") as file:
             _rules().export_bpf(file)
             file.seek(0)
             code = file.read()
