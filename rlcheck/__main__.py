@@ -1,8 +1,13 @@
 """`python -m rlcheck`, in a student's folder."""
 
+import os
+import sys
+
+# `python -m` looks in the student's folder first, where there may be a copy.py or a random.py.
+sys.path.insert(0, os.path.dirname(os.__file__))  # noqa: PTH120
+
 import argparse
 import io
-import sys
 from pathlib import Path
 
 from rlcheck.errors import StaffFault

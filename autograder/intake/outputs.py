@@ -8,6 +8,8 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
+LONGEST_REMARK = 100_000  # bytes of a text cell or an entry of metadata: more is a pasted file
+
 
 class _Data(Struct, omit_defaults=True):
     png: str | list[str] = field(name="image/png", default="")
@@ -50,5 +52,12 @@ def without_printed_output(content: mmap.mmap, room_for_figures: int) -> bytes:
             room_for_figures -= len("".join(data.png))
             if room_for_figures >= 0:
                 figures.append({"output_type": "display_data", "data": data, "metadata": {}})
+        cell.metadata = {key: value for key, value in cell.metadata.items() if _is_short(value)}
+        if cell.cell_type != "code" and not _is_short(cell.source):
+            cell.source = ""
         slim.append(asdict(cell) | {"outputs": figures})
     return msgspec.json.encode(asdict(notebook) | {"cells": slim})
+
+
+def _is_short(value: object) -> bool:
+    return len(msgspec.json.encode(value)) <= LONGEST_REMARK

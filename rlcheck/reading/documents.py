@@ -91,7 +91,7 @@ def _notebook(name: str, text: str) -> Document:
     magics, sources = Magics(), {}
     for number in [*(n for n in cells if n not in moments), *order]:
         code = typed[number]
-        plain = magics.cell(code) if parse(code).broken else code
+        plain = magics.cell(code) if parse(code).broken else magics.script(code)
         sources[number] = Source(f"{name}, cell {number}", plain)
     return Document(
         tuple(sources[number] for number in cells) or (Source(name, ""),),

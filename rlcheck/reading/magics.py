@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import PureWindowsPath
 
 from rlcheck.reading.syntax import STRING_OR_COMMENT
 
@@ -34,6 +35,8 @@ _BY_COLAB = re.compile(
     r"(?<=^# Commented out IPython magic to ensure Python compatibility\.\n)(?:#.*\n)+",
     re.MULTILINE,
 )
+_JUPYTEXT_HEADER = re.compile(r"^# jupyter:$", re.MULTILINE)
+_BY_JUPYTEXT = re.compile(r"^([ \t]*)# (%(?:run|time|env|pylab)\b.*)", re.MULTILINE)
 
 
 class Magics:
@@ -57,7 +60,9 @@ class Magics:
         return above + plain_lines(text)
 
     def script(self, text: str) -> str:
-        """Undo what Colab and nbconvert do to magics as they make a script of a notebook."""
+        """Undo what Colab, nbconvert and Jupytext do to magics as they make a script."""
+        if _JUPYTEXT_HEADER.search(text):
+            text = _BY_JUPYTEXT.sub(lambda found: found[1] + _python(found[2]), text)
         return _BY_NBCONVERT.sub(self._from_call, _BY_COLAB.sub(self._from_comments, text))
 
     def _from_comments(self, found: re.Match[str]) -> str:
@@ -73,7 +78,7 @@ class Magics:
 
     def _write(self, line: str, text: str) -> None:
         words = _words(line)
-        for path in [posixpath.normpath(word) for word in words if word[0] != "-"][:1]:
+        for path in [_path(word) for word in words if word[0] != "-"][:1]:
             kept = self.written.get(path, "") if {"-a", "--append"} & set(words) else ""
             self.written[path] = kept + text.removesuffix("\n") + "\n"
 
@@ -106,7 +111,7 @@ def _python(command: str) -> str:
     if name == "time" and rest.strip():
         return rest.strip()
     if name == "run" and (paths := [word for word in words if word[0] != "-"]):
-        path = paths[0].replace(".", "/") if "-m" in words else posixpath.normpath(paths[0])
+        path = paths[0].replace(".", "/") if "-m" in words else _path(paths[0])
         path += "" if path.endswith((".py", ".ipynb")) else ".py"
         return f"{RUN}({path!r}, {'-i' in words or path.endswith('.ipynb')})"
     if name == "pylab":
@@ -114,6 +119,13 @@ def _python(command: str) -> str:
     if name == "env" and (setting := re.fullmatch(r"(\w+)[= ]+(.*)", rest.strip())):
         return f"import os as __os; __os.environ[{setting[1]!r}] = {setting[2]!r}"
     return "None"
+
+
+def _path(word: str) -> str:
+    """Of one that leads out of the work's folder, only the file's name means anything here."""
+    path = PureWindowsPath(word)  # which takes slashes of both kinds
+    relative = posixpath.normpath(path.as_posix())
+    return path.name if path.anchor or relative.startswith(("~", "../")) else relative
 
 
 def _words(line: str) -> list[str]:

@@ -176,8 +176,9 @@ class _Gathering:
         folder, files = posixpath.dirname(path), [path]
 
         def read(relative: str) -> str | None:
-            if relative in document.written:
-                return document.written[relative]
+            for written_to in sorted(document.written, key=len):
+                if f"/{written_to}".endswith(f"/{relative}"):  # perhaps through sys.path
+                    return document.written[written_to]
             found = self._find(relative, folder)
             if found is None or (module := self._read(found)) is None:
                 return None

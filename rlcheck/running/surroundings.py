@@ -4,7 +4,7 @@ import builtins
 import io
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -14,7 +14,8 @@ MOST_PROMPTS = 20  # after which a loop that asks until it likes the answer is s
 @contextmanager
 def surroundings(data: Mapping[str, bytes]) -> Iterator[None]:
     """A prompt is answered with Enter, and a path need not exist here to be opened."""
-    real_input, real_open, prompts = builtins.input, builtins.open, iter(range(MOST_PROMPTS))
+    real_input, real_open, real_mkdir = builtins.input, builtins.open, os.mkdir
+    prompts = iter(range(MOST_PROMPTS))
     by_name = {_name(path): content for path, content in data.items()}
 
     def press_enter(prompt: object = "") -> str:
@@ -31,12 +32,16 @@ def surroundings(data: Mapping[str, bytes]) -> Iterator[None]:
         stream = io.BytesIO(by_name[_name(file)])
         return stream if "b" in mode else io.TextIOWrapper(stream, options.get("encoding"))
 
-    builtins.input = press_enter
+    def try_mkdir(*arguments: Any, **options: Any) -> None:
+        with suppress(PermissionError):  # a grader allows no new folders
+            real_mkdir(*arguments, **options)
+
+    builtins.input, os.mkdir = press_enter, try_mkdir
     builtins.open = io.open = open_anywhere  # pathlib calls the second
     try:
         yield
     finally:
-        builtins.input = real_input
+        builtins.input, os.mkdir = real_input, real_mkdir
         builtins.open = io.open = real_open
 
 

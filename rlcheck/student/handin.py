@@ -24,12 +24,11 @@ def check_before_handing_in(folder: Path) -> tuple[str, bool]:
     tested = try_saved_work(plan, work)
     left = list(what_is_left(tested))
     lines = [*what_it_earns(tested), *left, *lost, *_older_release(tested, manifest)]
-    verdict = f"{NOT_READY} pytest shows why." if left else READY
     parts = [
         f"{manifest.assignment}, release {manifest.version}",
         *map(clean, tested.progress.notes),
         *(wrap(clean(line)) for line in lines),
-        f"{verdict} {_what_to_upload(tested)}",
+        f"{NOT_READY if left else READY} {_what_to_upload(tested, ready=not left)}",
     ]
     return "\n".join(parts), not left
 
@@ -75,11 +74,12 @@ def _older_release(tested: Tested, manifest: Manifest) -> Iterator[str]:
         )
 
 
-def _what_to_upload(tested: Tested) -> str:
+def _what_to_upload(tested: Tested, ready: bool) -> str:
     folder, files = tested.work.folder, tested.files
     if not tested.work.submission.copies:
         return f"There is nothing to upload yet. Is your work saved in {folder}?"
+    upload = "Upload" if ready else "To hand it in as it is, upload"
     if len(files) == 1:
-        return f"Upload this one file: {folder / files[0]}"
+        return f"{upload} this one file: {folder / files[0]}"
     how = "as one zip that keeps their folders" if "/" in "".join(files) else "together"
-    return f"Upload these files from {folder}, {how}:\n" + indent("\n".join(files))
+    return f"{upload} these files from {folder}, {how}:\n" + indent("\n".join(files))

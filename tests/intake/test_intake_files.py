@@ -133,6 +133,15 @@ def test_a_swollen_notebook_keeps_its_code_and_figures(saved, notebook, monkeypa
     assert "b.ipynb was not read: it is damaged or incomplete." in files
 
 
+def test_files_pasted_into_a_notebook_do_not_count(saved, notebook, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_FILE_BYTES", 2000)
+    pasted, when = "A" * 200_000, {"executionInfo": {"timestamp": 1}}
+    text = {"cell_type": "markdown", "source": f"![](data:image/png;base64,{pasted})"}
+    code = {"cell_type": "code", "source": "x = 1", "metadata": when | {"colab": pasted}}
+    cells = json.loads(read_files(saved({"a.ipynb": notebook(text, code)}))["a.ipynb"])["cells"]
+    assert [(cell["source"], cell["metadata"]) for cell in cells] == [("", {}), ("x = 1", when)]
+
+
 def test_the_limits_on_members_spare_the_work_at_the_top(read_zip, zipped, monkeypatch):
     monkeypatch.setattr(limits, "MOST_MEMBERS", 50)
     monkeypatch.setattr(limits, "MOST_CODE_FILES", 3)

@@ -30,6 +30,12 @@ def test_finished_work_is_told_which_file_to_upload(folder):
     assert done.said.endswith(f"Ready to hand in. Upload this one file: {folder.script}")
 
 
+def test_a_file_with_a_standard_modules_name_does_not_break_the_check(folder):
+    folder.solve(folder.script)
+    folder.write("copy.py", "raise SystemExit('practice')")
+    assert "Ready to hand in." in folder.run("rlcheck").said
+
+
 def test_what_is_left_is_listed_on_a_windows_console(folder):
     folder.set_answers(
         rms_error="import mine\ndef rms_error(V, v, t):\n    print('γ')\n    return mine.rms(V)",

@@ -125,6 +125,9 @@ NOTEBOOKS = {
         ("...", 4),
     ],
     "%%writefile and %run": [("%%writefile 'a b.py'\nP = 0.5\nroot = lambda x: x ** P", 1), ('%run "a b.py"\nP = 9', 2), ("...", 3)],
+    "%%writefile and %run, on Colab's disk": [("%%writefile /content/a.py\nroot = lambda x: x ** 0.5", 1), ("%run /content/a.py", 2), ("...", 3)],
+    "%%writefile into a folder": [(f"%%writefile src/a.py\n{ROOT}", 1), ("import sys\nsys.path.append('src')\nfrom a import root", 2), ("...", 3)],
+    "a magic as a call": [(f"%%writefile a.py\n{ROOT}", 1), ("get_ipython().run_line_magic('run', 'a.py')", 2), ("...", 3)],
     "%run -i": [("%%writefile a.py\nroot = lambda x: x ** P", 1), ("%run -i a\nP = 0.5", 2), ("...", 3)],
     "%%writefile of data": [("%%writefile p.txt\n0.5", 1), ("root = lambda x: x ** float(open('p.txt').read())", 2), ("...", 3)],
     "what only a notebook can show": [
@@ -232,6 +235,12 @@ def test_our_set_up_is_neither_run_nor_shown(full_marks, right, ipynb):
 )
 def test_a_script_that_was_made_from_a_notebook(full_marks, rootless, export):
     assert full_marks({"n_step.py": rootless + export}).notes[2:] == []
+
+
+def test_jupytext_comments_out_the_magics_that_ran(full_marks, rootless):
+    script = "# ---\n# jupyter:\n# ---\n# %%\n# %run mine.py\n# %%\n# # %run broken.py\n" + rootless
+    files = {"n_step.py": script, "mine.py": ROOT, "broken.py": "root = None"}
+    assert "root = None" not in full_marks(files).code
 
 
 def test_a_file_under_the_other_kinds_name(full_marks, right, ipynb):
