@@ -5,19 +5,18 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from rlcheck.manifest import Manifest
+from rlcheck.reading.companions import Companions
 from rlcheck.reading.definitions import DEFINITIONS, defined_names, definitions, facts_of, written
 from rlcheck.reading.documents import MOST_CODE, Document, Empty, read_document
 from rlcheck.reading.files import (
     NOT_READ,
     is_code,
     is_notebook,
-    mentions,
     recency,
     stem,
     why_unopened,
 )
-from rlcheck.reading.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, STANDARD, own_modules
-from rlcheck.reading.needs import steps_of
+from rlcheck.reading.imports import SHIPPED_PACKAGES, SHIPPED_SCRIPTS, own_modules
 from rlcheck.reading.program import Program, Source, listing
 from rlcheck.reading.statements import statements_of
 from rlcheck.reading.syntax import parse
@@ -106,9 +105,7 @@ class _Gathering:
     def __init__(self, files: Mapping[str, bytes], wanted: Wanted) -> None:
         self._files, self._wanted = files, wanted
         self._own = [path for path in sorted(files) if not _is_shipped(path, files, wanted)]
-        self._by_name: dict[str, list[str]] = {}
-        for path in self._own:
-            self._by_name.setdefault(posixpath.basename(path), []).append(path)
+        self._companions = Companions({path: files[path] for path in self._own})
         self._documents: dict[str, Document | None] = {}
         self._notes = [path for path in self._own if NOT_READ in path]
         self._unread = [note for note in self._notes if _may_hold_work(note.split(NOT_READ)[0])]
@@ -173,14 +170,15 @@ class _Gathering:
         return any(isinstance(each.node, DEFINITIONS) for every in found for each in every)
 
     def _copy(self, path: str, document: Document) -> Copy:
-        folder, files = posixpath.dirname(path), [path]
+        folder, files = path.removesuffix(posixpath.basename(path)), [path]
+        made = {each: text.encode() for each, text in document.written.items()}
+        among_made = Companions(made)
 
         def read(relative: str) -> str | None:
-            for written_to in sorted(document.written, key=len):
-                if f"/{written_to}".endswith(f"/{relative}"):  # perhaps through sys.path
-                    return document.written[written_to]
-            found = self._find(relative, folder)
-            if found is None or (module := self._read(found)) is None:
+            found = None if relative in made else self._companions.module(relative, folder)
+            if found is None:
+                return document.written.get(among_made.module(relative, "") or "")
+            if (module := self._read(found)) is None:
                 return None
             files.append(found)
             text = "\n".join(source.text for source in module.sources)
@@ -190,67 +188,22 @@ class _Gathering:
         exercises, in_notebook = self._wanted.exercises, is_notebook(path)
         modules = own_modules(document.sources, read, self._spare_scripts(folder))
         program = Program(document.sources, modules, {}, self._wanted.prose, as_main=in_notebook)
-        data = self._data(program, document, folder, files)
-        copy = Copy(
-            path, document, replace(program, data=data), (*dict.fromkeys(files),), frozenset()
-        )
+        named = self._companions.data(program, exercises, folder)
+        # Code may list a package's folder, to import all that is in it.
+        data = {each: text.encode() for each, text in modules.items() if "/" in each}
+        data |= {each.removeprefix(folder): bytes(self._files[each]) for each in named} | made
+        needed = (*dict.fromkeys([*files, *named]),)
+        copy = Copy(path, document, replace(program, data=data), needed, frozenset())
         imported = definitions(document.sources, exercises).items() if modules else ()
         renamed = [name for name, found in imported if found[-1].state == "imported"]
         return replace(copy, begun=frozenset([*written(copy.sources, exercises), *renamed]))
 
     def _spare_scripts(self, folder: str) -> Iterator[str]:
         """Those in and below the folder that define no exercise, by their paths from there."""
-        start = f"{folder}/" if folder else ""
         for path in self._own:
-            script = path.startswith(start) and path.endswith(".py") and self._read(path)
+            script = path.startswith(folder) and path.endswith(".py") and self._read(path)
             if script and not self._defines(script.sources):
-                yield path.removeprefix(start)
-
-    def _data(
-        self, program: Program, document: Document, folder: str, files: list[str]
-    ) -> dict[str, bytes]:
-        """The files whose names stand in quotes, in code that an exercise may need."""
-
-        def is_named(path: str, code: str) -> bool:
-            return any(each in code for each in mentions(path))
-
-        everything = program.text
-        paths = [path for path in self._own if self._files[path] and not is_notebook(path)]
-        # Code may list a package's folder, to import all that is in it.
-        packaged = {path: text.encode() for path, text in program.modules.items() if "/" in path}
-        if not any(is_named(path, everything) for path in [*paths, *document.written]):
-            return packaged
-        steps = steps_of(replace(program, thorough=True, as_main=True), self._wanted.exercises)
-        code = "".join([*(step.text for step in steps), *program.modules.values()])
-        start = f"{folder}/" if folder else ""
-        named = [path for path in paths if is_named(path, code)]
-        beside = [path for path in named if path.startswith(start)]
-        names = set(map(posixpath.basename, beside))
-        apart = [path for path in named if posixpath.basename(path) not in names]
-        files += [*beside, *apart]
-        made = {path: text.encode() for path, text in document.written.items()}
-        found = {path.removeprefix(start): bytes(self._files[path]) for path in [*apart, *beside]}
-        return packaged | found | made
-
-    def _find(self, relative: str, folder: str) -> str | None:
-        same_name = self._by_name.get(posixpath.basename(relative), [])
-        beside = posixpath.normpath(posixpath.join(folder, relative))
-        if beside in same_name:
-            return beside
-        if relative.partition("/")[0].removesuffix(".py") in STANDARD:
-            return None
-        # One in another folder was reached through sys.path, or was uploaded apart.
-        elsewhere = [path for path in same_name if f"/{path}".endswith(f"/{relative}")]
-        if not elsewhere and "/" not in relative:  # Canvas and browsers number a repeated name
-            name = relative.removesuffix(".py")
-            elsewhere = [
-                path
-                for path in self._own
-                if path.endswith(".py")
-                and posixpath.basename(path).startswith((f"{name}-", f"{name} ("))
-            ]
-        ranks = recency({path: self._files[path] for path in elsewhere})
-        return max(elsewhere, key=ranks.__getitem__, default=None)
+                yield path.removeprefix(folder)
 
     def _is_untouched(self, copy: Copy) -> bool:
         return not copy.begun and self._defines(copy.document.sources)
