@@ -65,7 +65,8 @@ def mentions(path: str) -> list[str]:
     """How code may name a file: in full, or without the ending that it then adds."""
     name = posixpath.basename(path)
     bare = name if is_code(name) else posixpath.splitext(name)[0]
-    return [each for quote in "\"'" for each in (name + quote, quote + bare + quote)]
+    quotes = ("'", '"', '\\"')  # the last is as a notebook's JSON has it
+    return [each for quote in quotes for each in (name + quote, quote + bare + quote)]
 
 
 def without_junk(names: Collection[str]) -> list[str]:

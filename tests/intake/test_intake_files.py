@@ -133,6 +133,12 @@ def test_a_swollen_notebook_keeps_its_code_and_figures(saved, notebook, monkeypa
     assert "b.ipynb was not read: it is damaged or incomplete." in files
 
 
+@pytest.mark.parametrize("code", ['open("a/rates.txt")', "open('rates.txt')", 'load("rates")'])
+def test_a_file_that_a_notebook_names_is_read(saved, notebook, code):
+    work = {"a.ipynb": notebook({"cell_type": "code", "source": code}), "rates.txt": b"1"}
+    assert read_files(saved(work)) == work
+
+
 def test_files_pasted_into_a_notebook_do_not_count(saved, notebook, monkeypatch):
     monkeypatch.setattr(limits, "MOST_FILE_BYTES", 2000)
     pasted, when = "A" * 200_000, {"executionInfo": {"timestamp": 1}}
