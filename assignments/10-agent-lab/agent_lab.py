@@ -118,8 +118,9 @@ def route_settings() -> tuple[float, float, float]:
     """Return (gamma, slip, step_reward) that make the {{ term.route }} the best route.
 
     It must be worth at least 0.25 more than each other route, and within 0.25 of {{ term.worth }}.
-    Keep to 0 <= gamma <= 1, 0 <= slip <= 0.5 and -2 <= step_reward <= 2. Any such numbers are
-    right.
+    Any numbers that achieve this are right, if they keep to these limits:
+
+        0 <= gamma <= 1,    0 <= slip <= 0.5,    -2 <= step_reward <= 2
     """
     raise NotImplementedError("route_settings")
 
@@ -132,7 +133,7 @@ def parting_episode() -> list[tuple[int, int, float]]:
 
     Look at action {{ term.action }} in state {{ term.state }}.
     With n = {{ term.reach }}, its value must end at least 1 above that of the other action there.
-    With n one larger, it must end at least 1 below. Any such episode is right.
+    With n one larger, it must end at least 1 below. Any episode that does both is right.
     """
     raise NotImplementedError("parting_episode")
 

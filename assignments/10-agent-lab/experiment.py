@@ -45,21 +45,24 @@ def my_study(lab: Lab) -> Figure:
         return _run(lab, env, EPISODES, seed, *setting, GAMMA)
 
     figure, axes = plots.panels("A study on the small grid", 2, size=(6, 3.8), share_y=True)
-    for ax, count in zip(axes, [3, lab.size(40, 300)], strict=True):
+    for ax, seeds in zip(axes, [range(200, 203), range(lab.size(40, 200))], strict=True):
         for k, n in enumerate(lab.track(ns)):
             settings = [(n, alpha) for alpha in alphas]
-            means, errors = lab.code.parameter_study(run, settings, list(range(count)))
+            means, errors = lab.code.parameter_study(run, settings, list(seeds))
             x = np.add(alphas, 0.008 * (k - 1.5))  # nudged apart, so that every bar shows
             ax.errorbar(x, means, errors, capsize=3, label=f"n = {n}", **plots.pen(k))
         ax.set_xticks(alphas)
-        plots.finish(ax, "Step size α", "Reward per episode, over the first 10", f"{count} seeds")
+        plots.finish(
+            ax, "Step size α", "Reward per episode, over the first 10", f"{len(seeds)} seeds"
+        )
     return figure
 
 
 def my_episode(lab: Lab) -> Figure:
     """What your two agents make of your parting_episode.
 
-    The puzzle is solved when the gap is at least +1 on the left, and at most −1 on the right.
+    The gap is the puzzle's action's value, less the other's. It must be at least +1 on the left,
+    and at most −1 on the right.
     """
     states, actions, rewards = zip(*lab.code.parting_episode(), strict=True)
     figure, axes = plots.panels(f"State {term.state}, after your episode", 2, size=(4, 3))
@@ -72,14 +75,15 @@ def my_episode(lab: Lab) -> Figure:
         ax.bar_label(ax.bar(["0", "1"], q, color=plots.pen(0)["color"]))
         ax.margins(y=0.15)
         gap = q[term.action] - q[1 - term.action]
-        plots.finish(ax, "Action", "Value", f"n = {n}: action {term.action} leads by {gap:+g}")
+        plots.finish(ax, "Action", "Value", f"n = {n}: the gap is {gap:+g}")
     return figure
 
 
 def my_tuning(lab: Lab) -> Figure:
     """The score of each run with the settings of your tuned_agent.
 
-    The puzzle is solved when the mean is at the goal or above it.
+    Aim for a mean at the goal or above it. The grader allows for bad luck, but do not count on
+    that.
     """
     env, (n, alpha, first_value) = small_grid(term.cost), lab.code.tuned_agent()
     scores = [

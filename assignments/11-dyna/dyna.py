@@ -195,9 +195,10 @@ def value_after_sweeps() -> float:
     """What is the start of rlenv.dyna_maze() worth after {{ term.sweeps }} blind sweeps?
 
     Make a DynaQ with a table of zeros, α = {{ term.alpha }} and γ = 0.95. One sweep calls its
-    `update` for every state but the goal, from 0 upwards, and for actions 0 to 3 in each. The
-    outcome of action a in state s is env.rewards[s, a, 0] and env.next_states[s, a, 0].
-    Return the highest Q of env.start_state, to three significant figures or more.
+    `update` for the states 0 to 53 in turn, and for actions 0 to 3 in each. It skips the goal,
+    which is state 8. It may skip the walls or not: nothing leads into them. The outcome of action a
+    in state s is env.rewards[s, a, 0] and env.next_states[s, a, 0]. Return the highest Q of
+    env.start_state, to three significant figures or more.
     """
     raise NotImplementedError("value_after_sweeps")
 
@@ -229,10 +230,10 @@ def updates_saved() -> str:
 
 
 def the_price_of_curiosity() -> str:
-    """Why does Dyna-Q+ fare differently from Dyna-Q in the shortcut maze, and what does it cost?
+    """Explain the three curves of your curiosity figure, before the wall changes and after.
 
-    Say what each agent's model believes about the gap, and what could correct it. Then predict what
-    a κ of 0.1 would do, try it by changing KAPPA in experiment.py, and explain what you see. Return
-    four to six sentences, in triple quotes.
+    What does each agent's model say about the cell that opens, and what could correct it? Compare
+    each κ's bonus after a few hundred steps with the goal's reward. Return four to six sentences,
+    in triple quotes.
     """
     raise NotImplementedError("the_price_of_curiosity")

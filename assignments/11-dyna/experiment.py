@@ -50,7 +50,7 @@ def changing_mazes(lab: Lab) -> Figure:
     What happens to each slope at the dotted line, where the wall changes?
     """
     runs = lab.size(6, 30)
-    agents = {"Dyna-Q": (lab.code.DynaQ, []), "Dyna-Q+": (lab.code.DynaQPlus, [KAPPA])}
+    agents = {"Dyna-Q": [lab.code.DynaQ], "Dyna-Q+": [lab.code.DynaQPlus, KAPPA]}
     mazes = {
         "The blocking maze": lambda: rlenv.blocking_maze(1500, 5000),
         "The shortcut maze": lambda: rlenv.shortcut_maze(3000, 6000),
@@ -58,18 +58,25 @@ def changing_mazes(lab: Lab) -> Figure:
     title = f"10 planning steps, α = 1, γ = {GAMMA}, κ = {KAPPA}, {runs} runs"
     figure, axes = plots.panels(title, 2, size=(6, 3.6))
     for ax, (maze, make) in zip(axes, mazes.items(), strict=True):
-        lines = {name: np.zeros(make().stop_at) for name in agents}
-        for seed in lab.track(range(runs)):
-            for name, (build, more) in agents.items():
-                env = make()
-                agent = build(_zeros(env), *_choosers(seed), 10, 1.0, GAMMA, *more)
-                for _ in range(env.stop_at):
-                    agent.play(env)
-                    if env.steps >= env.stop_at:
-                        break
-                    lines[name][env.steps :] += 1 / runs
-        ax.axvline(env.change_at, color="black", linewidth=1, linestyle=":")
+        lines = {name: _total_reward(lab, make, runs, *agent) for name, agent in agents.items()}
+        ax.axvline(make().change_at, color="black", linewidth=1, linestyle=":")
         plots.curves(ax, lines, "Real steps", "Total reward so far", title=maze)
+    return figure
+
+
+def curiosity(lab: Lab) -> Figure:
+    """Dyna-Q+ with three sizes of bonus. The wall changes at the dotted line.
+
+    Compare the slopes, before the change and after it.
+    """
+    runs, make = lab.size(3, 20), rlenv.shortcut_maze
+    lines = {
+        f"κ = {kappa}": _total_reward(lab, make, runs, lab.code.DynaQPlus, float(kappa))
+        for kappa in ("0.00001", "0.001", "0.1")
+    }
+    figure, (ax,) = plots.panels(f"Dyna-Q+ in the shortcut maze ({runs} runs)")
+    ax.axvline(make().change_at, color="black", linewidth=1, linestyle=":")
+    plots.curves(ax, lines, "Real steps", "Total reward so far")
     return figure
 
 
@@ -130,6 +137,20 @@ def _choosers(seed: int) -> tuple[Chooser, PairChooser]:
     return explorer, lambda pairs, count: draws.choices(pairs, k=count)
 
 
+def _total_reward(lab: Lab, make_maze: Any, runs: int, make_agent: Any, *kappa: float) -> Table:
+    """After each real step, as a mean over the runs."""
+    total = np.zeros(make_maze().stop_at)
+    for seed in lab.track(range(runs)):
+        env = make_maze()
+        agent = make_agent(_zeros(env), *_choosers(seed), 10, 1.0, GAMMA, *kappa)
+        for _ in range(env.stop_at):
+            agent.play(env)
+            if env.steps >= env.stop_at:
+                break
+            total[env.steps :] += 1 / runs
+    return total
+
+
 def _arrows(ax: Any, env: TabularEnv, Q: Table) -> None:
     for state in np.flatnonzero(Q.any(axis=1)):
         row, column = divmod(state, env.grid.shape[1])
@@ -152,7 +173,7 @@ def _updates_until(agent: Any, env: TabularEnv, steps: int) -> int:
     return count
 
 
-FIGURES = [planning_steps, changing_mazes, updates_needed]
+FIGURES = [planning_steps, changing_mazes, curiosity, updates_needed]
 DIAGRAMS = [maze, walls_that_move]
 
 if __name__ == "__main__":

@@ -87,15 +87,14 @@ def mountain_car(lab: Lab) -> Figure:
 def bairds_weights(lab: Lab) -> Figure:
     """The same features, rule and number of updates, but from different states.
 
-    On the right the learner follows the policy, which goes to state 6 and stays there.
+    On the right the learner follows the policy, which goes to state 6 and stays there. Mind the two
+    different scales.
     """
     diets = {
         "Off-policy: one step from each state": baird.ONE_PASS,
         "On-policy: seven steps of one walk": [Episode([6] * 8, [0] * 7, [0.0] * 7, False)],
     }
-    figure, axes = plots.panels(
-        "Baird's counterexample (α = 0.005)", 2, size=(6, 3.8), share_y=True
-    )
+    figure, axes = plots.panels("Baird's counterexample (α = 0.005)", 2, size=(6, 3.8))
     for ax, (name, steps) in zip(axes, diets.items(), strict=True):
         weights = history(
             lambda w, step: lab.code.semi_gradient_td(w, step, baird.FEATURES, 0.005, baird.GAMMA),

@@ -142,7 +142,7 @@ def test_bairds_largest_weight__answer(student, reference):
     student.check_number(tolerance=0.006 * reference.bairds_largest_weight())
 
 
-def test_whose_steps_are_flatter__answer(student):
+def test_the_outermost_groups__answer(student):
     """Your choice."""
     student.check_answer()
 

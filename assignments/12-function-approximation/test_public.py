@@ -222,7 +222,7 @@ def test_bairds_largest_weight__form(student):
     student.check_number_form()
 
 
-def test_whose_steps_are_flatter__form(student):
+def test_the_outermost_groups__form(student):
     """Your answer is one of the letters."""
     student.check_form("ABCD")
 

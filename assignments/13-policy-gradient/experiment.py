@@ -17,9 +17,9 @@ FEATURES = corridor.ACTION_FEATURES
 
 
 def bandit(lab: Lab) -> Figure:
-    """The gradient bandit on ten-armed problems. The baseline is the mean of the rewards so far.
+    """The gradient bandit on ten-armed problems. The baseline is the mean of the earlier rewards.
 
-    On the right, every reward is 4 higher. Which learner notices?
+    On the right, every reward is 4 higher. Does that matter?
     """
     problems, pulls = lab.size((60, 240), (1000, 1000))
     means = rlenv.gaussian_testbed(problems, rng=lab.rng).means
@@ -32,8 +32,8 @@ def bandit(lab: Lab) -> Figure:
                 for t in range(pulls):
                     arm = rlenv.sample_action(lab.code.softmax(preferences), rng)
                     reward = offset + means[seed, arm] + rng.standard_normal()
+                    baseline = 0.0 if name == "Without" else total / t if t else offset
                     total += reward
-                    baseline = 0.0 if name == "Without" else total / (t + 1)
                     moved = lab.code.gradient_bandit_update(preferences, arm, reward, baseline, 0.2)
                     preferences = np.asarray(moved, float)
                     line[t] += 100 / problems * (arm == means[seed].argmax())
@@ -98,7 +98,7 @@ def critics(lab: Lab) -> Figure:
     One critic has a weight for each state, and the other has one weight for all. Where do they
     lead?
     """
-    runs, episodes = lab.size((5, 150), (20, 500))
+    runs, episodes = lab.size((5, 200), (20, 500))
     env, choose = rlenv.short_corridor(), partial(rlenv.sample_action, rng=lab.rng)
     env.max_steps = 200
     title = "Actor-critic in the short corridor (step sizes 0.005 and 0.05, γ = 1)"

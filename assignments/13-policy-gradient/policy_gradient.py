@@ -22,10 +22,10 @@ def softmax(preferences: Table) -> Table:
 def gradient_bandit_update(
     preferences: Table, action: int, reward: float, baseline: float, alpha: float
 ) -> Table:
-    """Learn from one pull of a bandit whose policy is softmax(preferences). Return them.
+    """Learn from one pull of a bandit. Return the new preferences.
 
-    They move by α (reward - baseline) times the gradient of ln π(action) with respect to the
-    preferences, all at once. You may change preferences in place.
+    The policy π is softmax(preferences). All the preferences move at once, by α (reward - baseline)
+    times the gradient of ln π(action) with respect to them. You may change preferences in place.
     """
     raise NotImplementedError("gradient_bandit_update")
 
@@ -39,28 +39,24 @@ def score(theta: Table, x: Table, action: int) -> Table:
     raise NotImplementedError("score")
 
 
-def reinforce_gradient(
-    theta: Table, episode: Episode, action_features: Table, gamma: float
-) -> Table:
-    """REINFORCE's estimate of the gradient of the start state's value, from one terminated episode.
-
-    It is the sum, over t = 0, ..., T - 1, of γ^t G_t times the score of A_t in S_t, all at this θ.
-    G_t is the discounted return from step t. S_t is episode.states[t], A_t is episode.actions[t]
-    and R_{t+1} is episode.rewards[t]. action_features[s] is the x of `score` for state s.
-    Do not change any argument.
-    """
-    raise NotImplementedError("reinforce_gradient")
-
-
 def baseline_gradient(
     theta: Table, episode: Episode, action_features: Table, baseline: Table, gamma: float
 ) -> Table:
-    """As `reinforce_gradient`, but with each return measured against its state's baseline.
+    """REINFORCE's estimate of the gradient of the start state's value, from one terminated episode.
 
-    baseline[s] is the baseline of state s. Its entry for a terminal state may hold anything.
-    Do not change any argument.
+    It is the sum, over t = 0, ..., T - 1, of γ^t (G_t - baseline[S_t]) times the score of A_t in
+    S_t, all at this θ. G_t is the discounted return from step t. S_t is episode.states[t], A_t is
+    episode.actions[t] and R_{t+1} is episode.rewards[t]. action_features[s] is the x of `score` for
+    state s. A terminal state's baseline may hold anything. Do not change any argument.
     """
     raise NotImplementedError("baseline_gradient")
+
+
+def reinforce_gradient(
+    theta: Table, episode: Episode, action_features: Table, gamma: float
+) -> Table:
+    """The estimate of `baseline_gradient`, but with no baseline. Do not change any argument."""
+    raise NotImplementedError("reinforce_gradient")
 
 
 class ActorCritic:
@@ -141,8 +137,8 @@ def what_an_offset_does() -> str:
     """In the bandit figure, what does adding 4 to every reward do to the share of best pulls?
 
     A: It falls clearly, both with the baseline and without.
-    B: It falls clearly without the baseline, and hardly moves with it.
-    C: It rises clearly without the baseline, and hardly moves with it.
+    B: It rises clearly without the baseline, and hardly moves with it.
+    C: It falls clearly without the baseline, and hardly moves with it.
     D: It hardly moves, with the baseline or without.
 
     Return one letter, in quotes.
@@ -151,12 +147,12 @@ def what_an_offset_does() -> str:
 
 
 def where_the_blind_critic_leads() -> str:
-    """In the critics figure, where is the probability of going right after the last episode?
+    """With the blind critic, where is the probability of going right after the last episode?
 
-    A: Near the best value with both critics.
-    B: Near the best value with the seeing critic, and above 0.8 with the blind one.
-    C: Near the best value with the seeing critic, and below 0.3 with the blind one.
-    D: Above 0.8 with both critics.
+    A: Below 0.3
+    B: Between 0.3 and 0.5
+    C: Between 0.7 and 0.85
+    D: Above 0.85
 
     Return one letter, in quotes.
     """
@@ -166,8 +162,8 @@ def where_the_blind_critic_leads() -> str:
 def baseline_or_critic() -> str:
     """REINFORCE's baseline in your figure is one number for all states. So is the blind critic.
 
-    Why is one of them harmless, however wrong it is, while the other changes where the actor ends
-    up? What does a good critic offer in return for that risk? Use your figures. Return four to six
-    sentences, in triple quotes.
+    Why can a wrong baseline only add noise to the gradient, while a wrong critic can change its
+    mean? What does a good critic offer in return for that risk? Use your figures. Return four to
+    six sentences, in triple quotes.
     """
     raise NotImplementedError("baseline_or_critic")

@@ -2,6 +2,8 @@
 
 import numpy as np
 from test_public import (
+    VARIED,
+    ZEROS,
     actor_critic,
     array,
     costly_loop,
@@ -64,28 +66,31 @@ def test_score__huge_preferences(student, draw):
 
 
 @weight(3)
-def test_reinforce_gradient__undiscounted(student, draw):
+def test_baseline_gradient__returns(student, draw):
     """Each score is weighted by the rewards that follow it."""
-    student.check(recorded(draw, steps, 1.0, *shape) for steps, *shape in [(1, 3, 2), *SHAPES])
+    student.check(recorded(draw, steps, 1.0, *shape, ZEROS) for steps, *shape in SHAPES)
 
 
 @weight(2)
-def test_reinforce_gradient__discounted(student, draw):
-    """γ discounts within each return, and each step as a whole."""
-    student.check(recorded(draw, steps, draw.gamma(), *shape) for steps, *shape in SHAPES)
-
-
-@weight(3)
-def test_baseline_gradient__undiscounted(student, draw):
-    """Each return is measured against the baseline of its own state."""
-    student.check(
-        recorded(draw, steps, 1.0, *shape, True) for steps, *shape in [(1, 3, 2), *SHAPES]
-    )
-
-
 def test_baseline_gradient__discounted(student, draw):
+    """γ discounts within each return, and each step as a whole."""
+    student.check(recorded(draw, steps, draw.gamma(), *shape, ZEROS) for steps, *shape in SHAPES)
+
+
+@weight(2)
+def test_baseline_gradient__baseline(student, draw):
+    """Each return is measured against the baseline of its own state."""
+    student.check(recorded(draw, steps, 1.0, *shape, VARIED) for steps, *shape in SHAPES)
+
+
+def test_baseline_gradient__discounted_baseline(student, draw):
     """γ^t scales the baseline as well as the return."""
-    student.check(recorded(draw, steps, draw.gamma(), *shape, True) for steps, *shape in SHAPES)
+    student.check(recorded(draw, steps, draw.gamma(), *shape, VARIED) for steps, *shape in SHAPES)
+
+
+def test_reinforce_gradient__no_baseline(student, draw):
+    """Nothing is subtracted from the returns."""
+    student.check(recorded(draw, steps, draw.gamma(), *shape) for steps, *shape in SHAPES)
 
 
 @weight(2)

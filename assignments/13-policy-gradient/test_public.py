@@ -11,6 +11,7 @@ from rlcheck.scripted_agents import RankChooser, ScriptedSampler
 from rlenv import Episode
 
 EXAMPLE = "the handout's worked example"
+ZEROS, VARIED = (0, 0), (4, 9)  # ranges of a baseline
 
 
 def worked_example(expected, **others):
@@ -38,13 +39,13 @@ def scoring(draw, n_actions, size, action):
     return Case(theta=draw.numbers(size), x=array(draw, n_actions, size), action=action)
 
 
-def recorded(draw, steps, gamma=1.0, n_actions=2, size=3, baseline=False):
-    """Five states, of which the first and the last are terminal."""
+def recorded(draw, steps, gamma=1.0, n_actions=2, size=3, baseline=None):
+    """Five states, of which the first and the last are terminal. `baseline` is its range."""
     return Case(
         theta=draw.numbers(size),
         episode=draw.episode(5, steps, True, n_actions),
         action_features=array(draw, 5, n_actions, size),
-        **({"baseline": draw.numbers(5, 4, 9)} if baseline else {}),
+        **({"baseline": draw.numbers(5, *baseline)} if baseline else {}),
         gamma=gamma,
     )
 
@@ -139,28 +140,33 @@ def test_score__huge_preferences(student, draw):
 
 
 @weight(3)
-def test_reinforce_gradient__undiscounted(student, draw):
+def test_baseline_gradient__returns(student, draw):
     """Each score is weighted by the rewards that follow it."""
-    student.check(recorded(draw, steps) for steps in (1, 2, 3, 8))
+    student.check(recorded(draw, steps, baseline=ZEROS) for steps in (1, 2, 3, 8))
 
 
 @weight(2)
-def test_reinforce_gradient__discounted(student, draw):
-    """γ discounts within each return, and each step as a whole."""
-    student.check([worked_example([3.5, -3.5])])
-    student.check(recorded(draw, steps, draw.gamma()) for steps in (2, 3, 6))
-
-
-@weight(3)
-def test_baseline_gradient__undiscounted(student, draw):
-    """Each return is measured against the baseline of its own state."""
-    student.check(recorded(draw, steps, baseline=True) for steps in (1, 2, 3, 8))
-
-
 def test_baseline_gradient__discounted(student, draw):
+    """γ discounts within each return, and each step as a whole."""
+    student.check(recorded(draw, steps, draw.gamma(), baseline=ZEROS) for steps in (2, 3, 6))
+
+
+@weight(2)
+def test_baseline_gradient__baseline(student, draw):
+    """Each return is measured against the baseline of its own state."""
+    student.check(recorded(draw, steps, baseline=VARIED) for steps in (1, 2, 3, 8))
+
+
+def test_baseline_gradient__discounted_baseline(student, draw):
     """γ^t scales the baseline as well as the return."""
     student.check([worked_example([1.25, -1.25], baseline=np.array([4.0, 6, 0]))])
-    student.check(recorded(draw, steps, draw.gamma(), baseline=True) for steps in (2, 5))
+    student.check(recorded(draw, steps, draw.gamma(), baseline=VARIED) for steps in (2, 5))
+
+
+def test_reinforce_gradient__no_baseline(student, draw):
+    """Nothing is subtracted from the returns."""
+    student.check([worked_example([3.5, -3.5])])
+    student.check(recorded(draw, steps, draw.gamma()) for steps in (1, 2, 6))
 
 
 @weight(2)

@@ -19,10 +19,10 @@ def softmax(preferences: Table) -> Table:
 def gradient_bandit_update(
     preferences: Table, action: int, reward: float, baseline: float, alpha: float
 ) -> Table:
-    """Learn from one pull of a bandit whose policy is softmax(preferences). Return them.
+    """Learn from one pull of a bandit. Return the new preferences.
 
-    They move by α (reward - baseline) times the gradient of ln π(action) with respect to the
-    preferences, all at once. You may change preferences in place.
+    The policy π is softmax(preferences). All the preferences move at once, by α (reward - baseline)
+    times the gradient of ln π(action) with respect to them. You may change preferences in place.
     """
     gradient = -softmax(preferences)
     gradient[action] += 1
@@ -40,31 +40,15 @@ def score(theta: Table, x: Table, action: int) -> Table:
     return gradient
 
 
-def reinforce_gradient(
-    theta: Table, episode: Episode, action_features: Table, gamma: float
-) -> Table:
-    """REINFORCE's estimate of the gradient of the start state's value, from one terminated episode.
-
-    It is the sum, over t = 0, ..., T - 1, of γ^t G_t times the score of A_t in S_t, all at this θ.
-    G_t is the discounted return from step t. S_t is episode.states[t], A_t is episode.actions[t]
-    and R_{t+1} is episode.rewards[t]. action_features[s] is the x of `score` for state s.
-    Do not change any argument.
-    """
-    gradient, G = np.zeros(len(theta)), 0.0
-    for t in reversed(range(len(episode))):
-        G = episode.rewards[t] + gamma * G
-        x = action_features[episode.states[t]]
-        gradient += gamma**t * G * score(theta, x, episode.actions[t])
-    return gradient
-
-
 def baseline_gradient(
     theta: Table, episode: Episode, action_features: Table, baseline: Table, gamma: float
 ) -> Table:
-    """As `reinforce_gradient`, but with each return measured against its state's baseline.
+    """REINFORCE's estimate of the gradient of the start state's value, from one terminated episode.
 
-    baseline[s] is the baseline of state s. Its entry for a terminal state may hold anything.
-    Do not change any argument.
+    It is the sum, over t = 0, ..., T - 1, of γ^t (G_t - baseline[S_t]) times the score of A_t in
+    S_t, all at this θ. G_t is the discounted return from step t. S_t is episode.states[t], A_t is
+    episode.actions[t] and R_{t+1} is episode.rewards[t]. action_features[s] is the x of `score` for
+    state s. A terminal state's baseline may hold anything. Do not change any argument.
     """
     gradient, G = np.zeros(len(theta)), 0.0
     for t in reversed(range(len(episode))):
@@ -72,6 +56,13 @@ def baseline_gradient(
         state, action = episode.states[t], episode.actions[t]
         gradient += gamma**t * (G - baseline[state]) * score(theta, action_features[state], action)
     return gradient
+
+
+def reinforce_gradient(
+    theta: Table, episode: Episode, action_features: Table, gamma: float
+) -> Table:
+    """The estimate of `baseline_gradient`, but with no baseline. Do not change any argument."""
+    return baseline_gradient(theta, episode, action_features, np.zeros(len(action_features)), gamma)
 
 
 class ActorCritic:

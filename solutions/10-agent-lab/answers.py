@@ -13,8 +13,9 @@ def route_settings() -> tuple[float, float, float]:
     """Return (gamma, slip, step_reward) that make the {{ term.route }} the best route.
 
     It must be worth at least 0.25 more than each other route, and within 0.25 of {{ term.worth }}.
-    Keep to 0 <= gamma <= 1, 0 <= slip <= 0.5 and -2 <= step_reward <= 2. Any such numbers are
-    right.
+    Any numbers that achieve this are right, if they keep to these limits:
+
+        0 <= gamma <= 1,    0 <= slip <= 0.5,    -2 <= step_reward <= 2
     """
     grid = np.meshgrid(np.arange(1, 21) / 20, np.arange(11) / 20, np.arange(-10, 11) / 5)
     values = route_values(*grid)
@@ -32,7 +33,7 @@ def parting_episode() -> list[tuple[int, int, float]]:
 
     Look at action {{ term.action }} in state {{ term.state }}.
     With n = {{ term.reach }}, its value must end at least 1 above that of the other action there.
-    With n one larger, it must end at least 1 below. Any such episode is right.
+    With n one larger, it must end at least 1 below. Any episode that does both is right.
     """
     elsewhere = term.state % 4 + 1
     return [
@@ -88,8 +89,8 @@ def what_the_bars_say() -> str:
     return """
     With three seeds, the bars of the leading settings overlap, so their order may be luck; only
     large gaps, such as that between α = 0.1 and α = 0.7 at n = 1, can be trusted. With many seeds
-    the bars shrink with the square root of their number, and n = 2 pulls ahead of n = 4 at the
-    larger step sizes. Episodes of one run share a table, so they are not independent, and counting
+    the bars shrink with the square root of their number, and another setting turns out to be the
+    best. Episodes of one run share a table, so they are not independent, and counting
     them would make the bars too short or measure the learning instead of the noise. The highest of
     many noisy means is partly the luckiest, so it overstates the winner. New seeds do not share
     that luck, and give a fair figure.

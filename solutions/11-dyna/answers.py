@@ -30,9 +30,10 @@ def value_after_sweeps() -> float:
     """What is the start of rlenv.dyna_maze() worth after {{ term.sweeps }} blind sweeps?
 
     Make a DynaQ with a table of zeros, α = {{ term.alpha }} and γ = 0.95. One sweep calls its
-    `update` for every state but the goal, from 0 upwards, and for actions 0 to 3 in each. The
-    outcome of action a in state s is env.rewards[s, a, 0] and env.next_states[s, a, 0].
-    Return the highest Q of env.start_state, to three significant figures or more.
+    `update` for the states 0 to 53 in turn, and for actions 0 to 3 in each. It skips the goal,
+    which is state 8. It may skip the walls or not: nothing leads into them. The outcome of action a
+    in state s is env.rewards[s, a, 0] and env.next_states[s, a, 0]. Return the highest Q of
+    env.start_state, to three significant figures or more.
     """
     env = rlenv.dyna_maze()
     agent = DynaQ(np.zeros((54, 4)), None, None, 0, term.alpha, 0.95)
@@ -70,18 +71,18 @@ def updates_saved() -> str:
 
 
 def the_price_of_curiosity() -> str:
-    """Why does Dyna-Q+ fare differently from Dyna-Q in the shortcut maze, and what does it cost?
+    """Explain the three curves of your curiosity figure, before the wall changes and after.
 
-    Say what each agent's model believes about the gap, and what could correct it. Then predict what
-    a κ of 0.1 would do, try it by changing KAPPA in experiment.py, and explain what you see. Return
-    four to six sentences, in triple quotes.
+    What does each agent's model say about the cell that opens, and what could correct it? Compare
+    each κ's bonus after a few hundred steps with the goal's reward. Return four to six sentences,
+    in triple quotes.
     """
     return """
-    Both models say that the new gap is a wall, because it was one when they last tried it. Dyna-Q's
-    old route pays as it always did, so nothing contradicts its model, and random exploration almost
-    never takes the several steps that lead through the gap. In Dyna-Q+ the bonus of those stale
-    pairs grows, planning passes it back to the start, and the agent goes to look, after which its
-    curve is steeper. The cost is the real steps spent on checking what has not changed. With
-    κ = 0.1 the bonuses soon outweigh the goal's reward of 1, so the agent tours the maze and its
-    curve stays nearly flat.
+    Every model says that the cell is a wall, because it was one when last tried, and only a real
+    step there can correct that. The bonus of such stale pairs grows, and planning passes it back
+    to the start, until a detour looks better than the known route. With κ = 0.00001 the bonus is
+    far too small for that within this run, so the slope stays as it was. With κ = 0.001 it is a few
+    hundredths a step, which adds up over a detour, so the agent looks now and then, and its curve
+    steepens after the change. With κ = 0.1 the bonus passes the goal's reward of 1 after 100 steps,
+    so the agent tours the maze and seldom reaches the goal, before the change or after.
     """

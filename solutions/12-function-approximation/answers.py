@@ -35,38 +35,39 @@ def bairds_largest_weight() -> float:
     return float(w.max())
 
 
-def whose_steps_are_flatter() -> str:
+def the_outermost_groups() -> str:
     """On the 1,000-state walk, how do the two staircases compare in the outermost groups?
 
-    A: Monte Carlo's is nearer to 0 than TD's, at both ends.
-    B: TD's is nearer to 0 than Monte Carlo's, at both ends.
-    C: Monte Carlo's is above TD's, at both ends.
-    D: TD's is above Monte Carlo's, at both ends.
+    A: Monte Carlo's is above TD's, at both ends.
+    B: TD's is above Monte Carlo's, at both ends.
+    C: Monte Carlo's is nearer to 0 than TD's, at both ends.
+    D: TD's is nearer to 0 than Monte Carlo's, at both ends.
 
     Return one letter, in quotes.
     """
-    return "B"
+    return "D"
 
 
 def where_the_car_is_worst_off() -> str:
     """After the last episode on Mountain Car, which of these has the highest cost-to-go?
 
-    A: Position -1.1, at rest: high on the left, and furthest from the goal
-    B: Position -0.5, at rest: on the valley floor
+    A: Position -0.5, at rest: on the valley floor
+    B: Position -1.1, at rest: high on the left, and furthest from the goal
     C: Position -0.5, at velocity -0.05: on the floor, and speeding away from the goal
     D: Position 0.1, at rest: part of the way up to the goal
 
     Return one letter, in quotes.
     """
-    return "B"
+    return "A"
 
 
 def why_it_diverges() -> str:
     """The same semi_gradient_td settles on the walk, and diverges on Baird's states. Why?
 
     Name the three things that come together in the counterexample, and say which of them the walk
-    lacks. Use the right-hand panel of your figure, and your diverging_features, to say how an
-    update can raise its own target. Return four to six sentences, in triple quotes.
+    lacks. Use your diverging_features to say how an update can raise its own target. Why does that
+    not run away in the right-hand panel of your figure? Return four to six sentences, in triple
+    quotes.
     """
     return """
     The counterexample combines function approximation, bootstrapping and off-policy training. The

@@ -41,34 +41,34 @@ def what_an_offset_does() -> str:
     """In the bandit figure, what does adding 4 to every reward do to the share of best pulls?
 
     A: It falls clearly, both with the baseline and without.
-    B: It falls clearly without the baseline, and hardly moves with it.
-    C: It rises clearly without the baseline, and hardly moves with it.
+    B: It rises clearly without the baseline, and hardly moves with it.
+    C: It falls clearly without the baseline, and hardly moves with it.
     D: It hardly moves, with the baseline or without.
 
     Return one letter, in quotes.
     """
-    return "B"
+    return "C"
 
 
 def where_the_blind_critic_leads() -> str:
-    """In the critics figure, where is the probability of going right after the last episode?
+    """With the blind critic, where is the probability of going right after the last episode?
 
-    A: Near the best value with both critics.
-    B: Near the best value with the seeing critic, and above 0.8 with the blind one.
-    C: Near the best value with the seeing critic, and below 0.3 with the blind one.
-    D: Above 0.8 with both critics.
+    A: Below 0.3
+    B: Between 0.3 and 0.5
+    C: Between 0.7 and 0.85
+    D: Above 0.85
 
     Return one letter, in quotes.
     """
-    return "B"
+    return "D"
 
 
 def baseline_or_critic() -> str:
     """REINFORCE's baseline in your figure is one number for all states. So is the blind critic.
 
-    Why is one of them harmless, however wrong it is, while the other changes where the actor ends
-    up? What does a good critic offer in return for that risk? Use your figures. Return four to six
-    sentences, in triple quotes.
+    Why can a wrong baseline only add noise to the gradient, while a wrong critic can change its
+    mean? What does a good critic offer in return for that risk? Use your figures. Return four to
+    six sentences, in triple quotes.
     """
     return """
     A baseline does not depend on the action, and the score averages to 0 over the actions, so

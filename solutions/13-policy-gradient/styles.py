@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlenv.reference import gradient_bandit_update, reinforce_gradient, score, softmax
+from rlenv.reference import gradient_bandit_update, score, softmax
 
 
 def softmax__logarithms(preferences):
@@ -29,11 +29,12 @@ def reinforce_gradient__a_trace_of_scores(theta, episode, action_features, gamma
     return total
 
 
-def baseline_gradient__a_correction(theta, episode, action_features, baseline, gamma):
-    pairs = enumerate(zip(episode.states, episode.actions, strict=False))
-    return reinforce_gradient(theta, episode, action_features, gamma) - sum(
-        gamma**t * baseline[s] * score(theta, action_features[s], a) for t, (s, a) in pairs
-    )
+def baseline_gradient__a_sum_for_each_return(theta, episode, action_features, baseline, gamma):
+    T, terms = len(episode), []
+    for t, (s, a) in enumerate(zip(episode.states, episode.actions, strict=False)):
+        ahead = np.dot(gamma ** np.arange(t, T), episode.rewards[t:])
+        terms.append((ahead - gamma**t * baseline[s]) * score(theta, action_features[s], a))
+    return np.sum(terms, axis=0)
 
 
 def ActorCritic_learn__actor_first(self, t, state, action, reward, next_state, terminated):
