@@ -49,7 +49,7 @@ def changing_mazes(lab: Lab) -> Figure:
 
     What happens to each slope at the dotted line, where the wall changes?
     """
-    runs = lab.size(6, 30)
+    runs = lab.size(5, 30)
     agents = {"Dyna-Q": [lab.code.DynaQ], "Dyna-Q+": [lab.code.DynaQPlus, KAPPA]}
     mazes = {
         "The blocking maze": lambda: rlenv.blocking_maze(1500, 5000),

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import rlenv
 from rlenv import Episode, Table, plots
-from rlenv.experiments import Lab, NotDrawn, main
+from rlenv.experiments import Lab, main
 
 BEST = {"best": 2 - 2**0.5}  # the probability of going right
 FEATURES = corridor.ACTION_FEATURES
@@ -47,17 +47,20 @@ def reinforce(lab: Lab) -> Figure:
     """REINFORCE in the corridor. Each line is one run, and both learners have the same step size.
 
     The baseline is one number for all states: the mean return of the last 20 episodes. Does it
-    change where the runs head? Does it change how much they jump about?
+    change where the runs head? Does it change how much they jump about? A line stops if its
+    policy becomes so one-sided that an episode does not end within 10,000 steps.
     """
     runs, episodes, alpha = *lab.size((6, 400), (20, 1500)), 2**-10
     title = f"REINFORCE in the short corridor (α = 1 / {1 / alpha:g}, γ = 1)"
     figure, axes = plots.panels(title, 2, size=(5.5, 3.5), share_y=True)
     for ax, name in zip(axes, ["Without a baseline", "With a baseline"], strict=True):
-        chances = np.zeros((runs, episodes))
+        chances = np.full((runs, episodes), np.nan)
         for run in lab.track(range(runs)):
             theta, returns = corridor.theta_for(0.2), [0.0]
             for number in range(episodes):
                 (episode,) = _episodes(lab, theta, 1)
+                if not episode.terminated:
+                    break
                 if name == "With a baseline":
                     baseline = np.full(4, np.mean(returns[-20:]))
                     gradient = lab.code.baseline_gradient(theta, episode, FEATURES, baseline, 1.0)
@@ -132,10 +135,7 @@ def short_corridor(lab: Lab) -> Figure:
 
 def _episodes(lab: Lab, theta: Table, count: int) -> list[Episode]:
     pi = [lab.code.softmax(theta)] * 4
-    episodes = rlenv.record_episodes(rlenv.short_corridor(), count, pi, lab.rng)
-    if not all(episode.terminated for episode in episodes):
-        raise NotDrawn(f"With the probabilities {pi[0]}, an episode did not end. Check your signs.")
-    return episodes
+    return rlenv.record_episodes(rlenv.short_corridor(), count, pi, lab.rng)
 
 
 def _runs(ax: Any, chances: Table, title: str) -> None:
