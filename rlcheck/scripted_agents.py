@@ -26,6 +26,16 @@ class RankChooser:
 
 
 @dataclass
+class FixedChooser:
+    """`choose_action(q)`: always this action."""
+
+    action: int
+
+    def __call__(self, q: Sequence[float]) -> int:
+        return self.action
+
+
+@dataclass
 class TurningChooser:
     """`choose_action(q)`: the action `first`, and then the next one round on every call.
 
@@ -59,14 +69,16 @@ class ScriptedPointEnv(ScriptedEnv):
     """A `ScriptedEnv` that shows each state s as the point `points[s]`."""
 
     points: Sequence[Point] = ()
+    out_of_time: bool = False  # a step that terminates is truncated too, as at a time limit
 
     def reset(self, *, seed: int | None = None) -> Any:
         state, info = super().reset(seed=seed)
         return self.points[state], info
 
     def step(self, action: int) -> Any:
-        state, *rest = super().step(action)
-        return self.points[state], *rest
+        state, reward, terminated, truncated, info = super().step(action)
+        truncated = truncated or (terminated and self.out_of_time)
+        return self.points[state], reward, terminated, truncated, info
 
 
 @dataclass

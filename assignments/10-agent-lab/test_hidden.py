@@ -8,6 +8,7 @@ import term
 from lab_tasks import EPISODES, GAMMA, explorer, small_grid
 from test_public import (
     FLUSH,
+    agent,
     buffered,
     costly_loop,
     dropped,
@@ -17,13 +18,14 @@ from test_public import (
     judge_tuning_form,
     live,
     start,
+    steps,
     study,
     training,
     turning,
     updated,
 )
 
-from rlcheck.cases import Case, weight
+from rlcheck.cases import Case, Script, weight
 from rlcheck.scripted import ScriptedChooser, ScriptedEnv
 from rlenv import reference
 
@@ -147,6 +149,13 @@ def test_NStepSarsaAgent_step__cut_off(student, draw):
     """The updates that are owed when an episode is truncated."""
     student.check(live(draw, n, [2, 4, 3, 1, 2], cut_off=True) for n in (1, 2, 3, 4, 7))
     student.check([live(draw, 3, [1, 3], [3, 4, 2], cut_off=True)])
+
+
+def test_NStepSarsaAgent_step__both_endings(student, draw):
+    """A last step that is both terminated and truncated has terminated."""
+    # The terminal state's row is not 0 here, which shows whether it is used.
+    settings = agent(draw, 3, Q=draw.numbers(18, 1, 3).reshape(6, 3))
+    student.check([Script(settings, *steps(draw, [4, 1, 3, 2, 0], cut_off=True), read=["Q"])])
 
 
 def test_NStepSarsaAgent_step__when_to_choose(student, draw):

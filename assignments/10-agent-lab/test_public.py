@@ -220,6 +220,13 @@ def test_NStepSarsaAgent_step__cut_off(student, draw):
     student.check(live(draw, n, [1, 2, 3, 4], cut_off=True) for n in (1, 2, 5))
 
 
+def test_NStepSarsaAgent_step__both_endings(student, draw):
+    """A last step that is both terminated and truncated has terminated."""
+    # The terminal state's row is not 0 here, which shows whether it is used.
+    settings = agent(draw, 2, Q=draw.numbers(18, 1, 3).reshape(6, 3))
+    student.check([Script(settings, *steps(draw, [1, 2, 5], cut_off=True), read=["Q"])])
+
+
 def test_NStepSarsaAgent_step__when_to_choose(student, draw):
     """The action that is returned was chosen before the update."""
     student.check(costly_loop(draw, n, n + 3) for n in (1, 2))

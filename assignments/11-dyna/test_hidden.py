@@ -21,6 +21,7 @@ from test_public import (
 )
 
 from rlcheck.cases import weight
+from rlcheck.scripted_agents import FixedChooser
 
 ARRAYS = ["rewards", "next_states"]
 # Every pair of the three inner states, with loops, shared next states and both ends.
@@ -116,6 +117,12 @@ def test_DynaQ_play__episode(student, draw):
 def test_DynaQ_play__cut_off(student, draw):
     """Episodes that are truncated."""
     student.check(playing(draw, draw.env(5, 2, steps, False), [3, 1]) for steps in (1, 2, 9))
+
+
+def test_DynaQ_play__another_episode(student, draw):
+    """Each episode has its own count, and the model is kept."""
+    episodes = [("play", {"env": draw.env(5, 2, steps)}) for steps in (4, 1, 3)]
+    student.check([dyna(draw, [0, 2], *episodes, choose_action=FixedChooser(1))])
 
 
 def test_DynaQ_play__when_to_choose(student, draw):

@@ -4,7 +4,7 @@ import numpy as np
 
 from rlcheck.cases import Case, Script, weight
 from rlcheck.scripted import ScriptedChooser, ScriptedEnv
-from rlcheck.scripted_agents import RankChooser, ScriptedPairs
+from rlcheck.scripted_agents import FixedChooser, RankChooser, ScriptedPairs
 
 MODEL = ["model.rewards", "model.next_states"]
 PLAN = ("plan", {})
@@ -217,6 +217,12 @@ def test_DynaQ_play__cut_off(student, draw):
     student.check(
         (playing(draw, draw.env(5, 2, steps, False), [1]) for steps in (1, 4)), stepwise=True
     )
+
+
+def test_DynaQ_play__another_episode(student, draw):
+    """Each episode has its own count, and the model is kept."""
+    episodes = [("play", {"env": draw.env(5, 2, steps)}) for steps in (2, 1)]
+    student.check([dyna(draw, [0, 2], *episodes, choose_action=FixedChooser(1))])
 
 
 def test_DynaQ_play__when_to_choose(student, draw):

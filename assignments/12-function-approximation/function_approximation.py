@@ -62,8 +62,8 @@ class SemiGradientSarsa:
     """One-step SARSA for states that are points, with binary features such as tiles.
 
     tiles(state) lists the features that are 1 in a state, each once, and all others are 0. Every
-    action has weights of its own: w[a, i] belongs to action a and feature i. The methods change w
-    in place. The action for a state is choose_action(the values of all actions there). `alpha` is
+    action has weights of its own: w[a, i] belongs to action a and feature i. The methods update
+    self.w. The action for a state is choose_action(the values of all actions there). `alpha` is
     the step size of each weight, so it has already been divided by the number of tilings.
     """
 
@@ -90,8 +90,8 @@ class SemiGradientSarsa:
         Call env.reset() once, which returns (state, info), and env.step(action), which returns
         (next_state, reward, terminated, truncated, info), until terminated or truncated. Choose
         A_{t+1} before the update, and then take that same action. Each update uses w as it then
-        stands. A terminal state is worth 0, whatever its tiles' weights are. A truncated episode
-        still chooses A_T and bootstraps from it.
+        stands. A terminal state is worth 0, whatever its tiles' weights are. An episode that is
+        truncated, and not terminated too, still chooses A_T and bootstraps from it.
         """
         raise NotImplementedError("SemiGradientSarsa.play")
 

@@ -6,6 +6,7 @@ from test_public import (
     judge_features,
     linear,
     playing,
+    points_env,
     sarsa,
     tiling,
     updates,
@@ -13,6 +14,7 @@ from test_public import (
 )
 
 from rlcheck.cases import Case, weight
+from rlcheck.scripted_agents import FixedChooser
 
 
 def actions(draw, count):
@@ -125,6 +127,19 @@ def test_SemiGradientSarsa_play__cut_off(student, draw):
     """Episodes that are truncated."""
     paths = [3, 1], [1, 3, 1], [1, 3] * 3
     student.check(playing(draw, path, actions(draw, 6)) for path in paths)
+
+
+def test_SemiGradientSarsa_play__both_endings(student, draw):
+    """A last step that is both terminated and truncated has terminated."""
+    student.check([playing(draw, [3, 1, 0], [1, 0], terminal_weights=True, out_of_time=True)])
+
+
+def test_SemiGradientSarsa_play__another_episode(student, draw):
+    """Each episode has its own count."""
+    episodes = [
+        ("play", {"env": points_env(draw, path)}) for path in ([3, 0], [1, 3, 1, 4], [1, 0])
+    ]
+    student.check([sarsa(draw, *episodes, chooser=FixedChooser(1), terminal_weights=False)])
 
 
 def test_SemiGradientSarsa_play__when_to_choose(student, draw):

@@ -8,7 +8,7 @@ import term
 
 from rlcheck.cases import Case, Script, weight
 from rlcheck.scripted import ScriptedChooser
-from rlcheck.scripted_agents import RankChooser, ScriptedPointEnv, ScriptedTiles
+from rlcheck.scripted_agents import FixedChooser, RankChooser, ScriptedPointEnv, ScriptedTiles
 from rlenv import Episode
 
 EXAMPLE = "the handout's worked example"
@@ -76,10 +76,14 @@ def updates(draw, *pairs):
     ]
 
 
-def playing(draw, states, script, rewards=(-3, 3), terminal_weights=False):
-    """`script` holds each action, or None for the best one."""
+def points_env(draw, states, rewards=(-3, 3), **options):
     paid, terminated = draw.numbers(len(states) - 1, *rewards).tolist(), states[-1] in (0, 4)
-    env = ScriptedPointEnv(states, paid, terminated, 5, 2, [2] * 5, points=POINTS)
+    return ScriptedPointEnv(states, paid, terminated, 5, 2, [2] * 5, points=POINTS, **options)
+
+
+def playing(draw, states, script, rewards=(-3, 3), terminal_weights=False, **options):
+    """`script` holds each action, or None for the best one."""
+    env = points_env(draw, states, rewards, **options)
     chooser = ScriptedChooser(env, script)
     return sarsa(draw, ("play", {"env": env}), chooser=chooser, terminal_weights=terminal_weights)
 
@@ -203,6 +207,17 @@ def test_SemiGradientSarsa_play__terminal_weights(student, draw):
 def test_SemiGradientSarsa_play__cut_off(student, draw):
     """Episodes that are truncated."""
     student.check((playing(draw, path, [1, 0, 1]) for path in ([1, 3], [3, 1, 3])), stepwise=True)
+
+
+def test_SemiGradientSarsa_play__both_endings(student, draw):
+    """A last step that is both terminated and truncated has terminated."""
+    student.check([playing(draw, [1, 4], [1, 0], terminal_weights=True, out_of_time=True)])
+
+
+def test_SemiGradientSarsa_play__another_episode(student, draw):
+    """Each episode has its own count."""
+    episodes = [("play", {"env": points_env(draw, path)}) for path in ([1, 3, 0], [3, 4])]
+    student.check([sarsa(draw, *episodes, chooser=FixedChooser(1), terminal_weights=False)])
 
 
 def test_SemiGradientSarsa_play__when_to_choose(student, draw):

@@ -63,7 +63,7 @@ class ActorCritic:
     """One-step actor-critic, with a linear softmax actor and a linear critic.
 
     The actor's weights are `theta`, and action_features[s] is the x of `score` for state s. The
-    critic values state s at features[s] · w. The methods change theta and w in place, with the
+    critic values state s at features[s] · w. The methods update self.theta and self.w, with the
     step sizes alpha_theta and alpha_w. The action for a state is choose_action(the probability of
     each action there).
     """

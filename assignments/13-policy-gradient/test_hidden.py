@@ -17,7 +17,7 @@ from test_public import (
 )
 
 from rlcheck.cases import Case, weight
-from rlcheck.scripted_agents import ScriptedSampler
+from rlcheck.scripted_agents import FixedChooser, ScriptedSampler
 
 SHAPES = (2, 3, 2), (4, 3, 3), (7, 4, 1), (40, 2, 5)  # steps, actions, weights
 
@@ -131,6 +131,12 @@ def test_ActorCritic_play__cut_off(student, draw):
     student.check(playing(draw, steps, False) for steps in (1, 2, 9))
 
 
+def test_ActorCritic_play__another_episode(student, draw):
+    """Each episode starts again at t = 0, with a total of 0."""
+    episodes = [("play", {"env": draw.env(5, 2, steps)}) for steps in (4, 1, 3)]
+    student.check([actor_critic(draw, *episodes, choose_action=FixedChooser(1))])
+
+
 def test_ActorCritic_play__choosing(student, draw):
     """choose_action is shown probabilities, from after the last update."""
     student.check(costly_loop(draw, steps) for steps in (3, 6))
@@ -143,6 +149,7 @@ def test_quiet_baseline__within_the_limit(student, draw):
     """With your baseline, the variance is within the limit."""
     bandits = [
         ([0.1, 0.9], [0, 0.3]),
+        ([0.6, 0.3, 0.1], [0, 5, -5]),
         ([0.75, 0.05, 0.2], [-8, 3, 1]),
         ([0.1, 0.6, 0.29, 0.01], [2, 9, 0, 40]),
         ([0.04] * 5 + [0.8], [0, 1, 2, 3, 1, 14]),

@@ -7,7 +7,7 @@ import numpy as np
 
 from rlcheck.cases import Case, Script, weight
 from rlcheck.scripted import ScriptedChooser, ScriptedEnv
-from rlcheck.scripted_agents import RankChooser, ScriptedSampler
+from rlcheck.scripted_agents import FixedChooser, RankChooser, ScriptedSampler
 from rlenv import Episode
 
 EXAMPLE = "the handout's worked example"
@@ -207,6 +207,12 @@ def test_ActorCritic_play__cut_off(student, draw):
     student.check((playing(draw, steps, False) for steps in (1, 4)), stepwise=True)
 
 
+def test_ActorCritic_play__another_episode(student, draw):
+    """Each episode starts again at t = 0, with a total of 0."""
+    episodes = [("play", {"env": draw.env(5, 2, steps)}) for steps in (2, 1)]
+    student.check([actor_critic(draw, *episodes, choose_action=FixedChooser(1))])
+
+
 def test_ActorCritic_play__choosing(student, draw):
     """choose_action is shown probabilities, from after the last update."""
     student.check((costly_loop(draw, steps) for steps in (2, 4)), stepwise=True)
@@ -221,6 +227,7 @@ def test_quiet_baseline__within_the_limit(student):
         ([0.8, 0.2], [12.0, 2.0], 1.152),
         ([0.1, 0.7, 0.2], [-9.0, -1.0, -12.0], 2.135),
         ([0.05, 0.1, 0.05, 0.8], [0.1, 0.3, 0.0, 0.9], 0.0158),
+        ([0.55, 0.35, 0.05, 0.05], [0.0, 8.0, -9.0, -9.0], 19.632),
     ]
     student.check_property(
         (Case(probabilities=np.array(p), rewards=np.array(r), limit=v) for p, r, v in bandits),

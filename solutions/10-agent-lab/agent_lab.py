@@ -17,7 +17,7 @@ from rlenv import Agent, Chooser, Env, Table
 class NStepSarsaAgent:
     """n-step SARSA that is told of one step at a time, and never sees the environment.
 
-    Q[s, a] is the table, which the methods change in place. Every action is legal in every state.
+    self.Q[s, a] is the table that the methods update. Every action is legal in every state.
     The action for state s is choose_action(self.Q[s]). n is a positive integer or math.inf.
 
     Three lists are the buffer. They hold the steps whose update is still to come, oldest first:
@@ -41,8 +41,8 @@ class NStepSarsaAgent:
     def start(self, state: int) -> int:
         """Begin an episode in `state`. Choose its action, and return it.
 
-        Afterwards the buffer holds this state and action alone. Whatever an earlier episode left
-        in it is dropped, and nothing is learned from that.
+        Any earlier episode is over, so no reward is in the buffer, but its last state and action
+        may be. Afterwards the buffer holds this state and action alone.
         """
         self.states = [state]
         self.actions = [self.choose_action(self.Q[state])]
@@ -88,8 +88,8 @@ class NStepSarsaAgent:
 
         Record the step, so that the next action is chosen before any update. A pair is updated as
         soon as n rewards have followed it. Once the episode is terminated or truncated, so are all
-        the pairs that have a reward, and the result is None. A truncated episode still chooses an
-        action in its last state, and bootstraps from it.
+        the pairs that have a reward, and the result is None. An episode that is only truncated
+        still chooses an action in its last state, and bootstraps from it.
         """
         self.record(reward, state, terminated)
         if terminated or truncated:

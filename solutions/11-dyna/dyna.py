@@ -40,7 +40,7 @@ class TableModel:
 class DynaQ:
     """Q-learning that also learns from steps which its model makes up.
 
-    Q[s, a] is the table, which the methods change in place. Every action is legal in every state,
+    self.Q[s, a] is the table that the methods update. Every action is legal in every state,
     and the row of a terminal state holds zeros. `model` is a TableModel. The action for state s is
     choose_action(self.Q[s]). choose_pairs(pairs, count) draws from a list of pairs, which must not
     be empty, and returns a list of `count` of them. It may give a pair more than once.
