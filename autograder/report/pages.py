@@ -87,6 +87,7 @@ def environment(*more_folders: Path) -> Environment:
         "signed": lambda points: f"{'−' if points < 0 else '+'}{show_points(abs(points))}",
         "percent": lambda part, whole: f"{100 * part / whole if whole else 0:.0f}%",
         "counted": counted,
+        "breakable": lambda name: Markup("<wbr>").join(re.split(r"(?<=[_.])", name)),
         "feedback_url": lambda student: f"students/{quote(student, safe='')}/feedback.html",
         "passages": passages,
         "flowing": flowing,

@@ -4,10 +4,10 @@ import re
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from rlcheck.judging.display import WIDTH
+from rlcheck.judging.display import PASTE, WIDTH
 
 _COLUMNS = re.compile(r"\S  +\S|^\s*[\^~]+\s*$")
-_BROKEN_LINE = re.compile(r"^(.{55,})\n(?![\s*•-]|\d+[.)] |$)", re.MULTILINE)
+_BROKEN_LINE = re.compile(r"^(.{55,})\n(?!\s|[*•-] |\d+[.)] |$)", re.MULTILINE)
 
 
 class Passage(NamedTuple):
@@ -18,6 +18,9 @@ class Passage(NamedTuple):
 def passages(feedback: str) -> list[Passage]:
     found = []
     for block in re.split(r"\n\s*\n", feedback.strip("\n")):
+        if block.startswith(PASTE):
+            found.append(Passage("snippet", block))
+            continue
         for is_prose, group in groupby(block.split("\n"), _is_prose):
             lines = list(group)
             if is_prose:

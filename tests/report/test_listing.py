@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from autograder.grade.result import Result
 from autograder.report.listing import MOST_LINES, Listing
 from autograder.report.reflow import Passage, flowing, passages
-from rlcheck.judging.display import wrap
+from rlcheck.judging.display import PASTE, wrap
 from rlcheck.judging.marks import Mark
 from rlcheck.reading.program import Source, listing
 
@@ -79,5 +79,7 @@ def test_sentences_flow_and_columns_stay():
         Passage("columns", table),
         Passage("prose", "Short.\nSee a.py:1"),
     ]
+    case = f"{PASTE}\nepisode = Episode(states=[1, 2],\n                  terminated=False)"
+    assert passages(case) == [Passage("snippet", case)]
     long = "word " * 14 + "end"
     assert flowing(f"{long}\n{long}\n- one\n- two\n\nEnd") == f"{long} {long}\n- one\n- two\n\nEnd"

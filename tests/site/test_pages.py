@@ -64,10 +64,13 @@ def test_every_page_fits_a_phone_keeps_text_as_text_and_works_by_keyboard(
     expect(page.locator("#rubric")).to_be_visible()
     page.keyboard.type("n")
     expect(page.locator(".essay")).to_be_visible()
-    page.keyboard.type("an1n0nan")
+    page.keyboard.type("an1ncA bad answer.")
+    page.keyboard.press("Escape")
+    page.keyboard.type("0nan")
     expect(page.locator("#notice")).to_contain_text("Every answer")
-    marks = [each.by_hand[work.question] for each in folder.standings() if each.attempt]
-    assert sorted(marks) == [0, 1, 4, 4]
+    marked = [each for each in folder.standings() if each.attempt]
+    marks = [(each.by_hand[work.question], *each.remarks.values()) for each in marked]
+    assert sorted(marks) == [(0, "A bad answer."), (1,), (4,), (4,)]
 
 
 def test_feedback_shows_the_code_and_the_question(page, folder, work):

@@ -88,7 +88,13 @@ async function send(form, button) {
   busy?.setAttribute("aria-busy", "true");
   try {
     const body = new FormData(form, button?.isConnected ? button : null);
-    await show(await ask(form.getAttribute("action"), { method: "POST", body }), { sent: form });
+    const response = await ask(form.getAttribute("action"), { method: "POST", body });
+    const isTypedIn = form.matches(".saves-itself") && form.contains(document.activeElement);
+    await show(response, { sent: isTypedIn ? null : form });
+    // One's own last change is no reason to refuse what is being typed.
+    for (const each of document.querySelectorAll(".saves-itself")) {
+      each.elements.seen.value = document.querySelector("#name [name=seen]").value;
+    }
     form.closest(".act, .menu, .folds details")?.removeAttribute("open");
     if (busy) scrollTo(0, 0);
   } catch (error) {
@@ -105,7 +111,6 @@ async function send(form, button) {
 
 async function press(element) {
   if (!element || element.disabled) return;
-  if (element.matches("input, textarea")) return element.focus();
   await saveTyped();
   if (element.form) return send(element.form, element);
   return show(await ask(element.href));
@@ -113,7 +118,9 @@ async function press(element) {
 
 // A comment that could not be saved must not be left behind.
 async function saveTyped() {
-  for (const form of document.querySelectorAll(".saves-itself")) await send(form);
+  for (const form of document.querySelectorAll(".saves-itself")) {
+    if (!form.contains(document.activeElement) || !document.hasFocus()) await send(form);
+  }
 }
 
 async function refresh() {
@@ -153,8 +160,8 @@ addEventListener("submit", (event) => {
   else enqueue(() => document.querySelector("tbody a")?.click());
 });
 
-addEventListener("change", ({ target }) => {
-  if (target.form?.matches(".saves-itself")) enqueue(() => send(target.form));
+addEventListener("focusout", ({ target: { form } }) => {
+  if (form?.matches(".saves-itself") && isEdited(form)) enqueue(saveTyped);
 });
 
 addEventListener("input", ({ target: { form } }) => {
@@ -180,10 +187,25 @@ addEventListener("keydown", (event) => {
   const find = () => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!find()) return;
   event.preventDefault();
-  // What is typed next belongs in the field, and must not be taken for more keys.
-  if (find().matches("input, textarea")) find().focus();
-  else enqueue(() => press(find()));
+  if (!find().matches("input, textarea")) enqueue(() => press(find()));
+  else if (waiting) typeAhead(find);
+  else find().focus();
 });
+
+// The field may be about to give way to the next answer's. A stand-in keeps what is typed meanwhile.
+function typeAhead(find) {
+  const standIn = Object.assign(document.createElement("textarea"), { className: "stand-in", tabIndex: -1 });
+  document.body.append(standIn);
+  standIn.focus();
+  enqueue(() => {
+    const field = find();
+    if (field?.matches("textarea")) field.value += standIn.value;
+    else if (field && standIn.value) field.value = standIn.value.trim();
+    if (document.activeElement === standIn) field?.focus();
+    standIn.remove();
+    return saveTyped();
+  });
+}
 
 function dismiss() {
   for (const id of ["notice", "failure"]) document.getElementById(id).replaceChildren();

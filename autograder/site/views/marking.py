@@ -103,6 +103,8 @@ def next_unmarked(question: str) -> Response:
 @blueprint.post("/<question>/<int:attempt>")
 def mark(question: str, attempt: int) -> Response:
     folder, pressed = opened().folder, request.form["do"]
+    if pressed == "points" and not forms.text("points"):
+        return back()
     with folder.store.transaction():
         every = _answers(question)
         found = every[_position(every, attempt)]
