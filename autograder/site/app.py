@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from flask import Flask, abort, g, get_flashed_messages, request, session, url_for
+from markupsafe import Markup, escape
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
@@ -46,6 +47,7 @@ def make_app(state: Site, guard: Guard) -> Flask:
         session=session,
         url_for=url_for,
         here=_here,
+        link_to=_link_to,
         zone_name=_zone_name,
         get_flashed_messages=get_flashed_messages,
     )
@@ -110,6 +112,15 @@ def _here(**changed: object) -> str:
     """This page's address, with some of its query changed."""
     query = {key: value for key, value in (request.args.to_dict() | changed).items() if value}
     return quote(request.script_root + request.path) + (f"?{urlencode(query)}" if query else "")
+
+
+def _link_to(standing: Standing) -> Markup:
+    """A page may hold 2,000 of these, for which `url_for` is too slow."""
+    student = standing.student
+    if "students" not in g:
+        g.students = url_for("students.table")
+    address, name = f"{g.students}/{quote(student.id)}", student.person.name or student.id
+    return Markup(f'<a href="{escape(address)}"><bdi>{escape(name)}</bdi></a>')
 
 
 def _when(moment: datetime) -> str:

@@ -19,6 +19,7 @@ class Example(NamedTuple):
     feedback: str
     lines: list[Line]
     named: list[Line]
+    is_hidden: bool
 
 
 class Group(NamedTuple):
@@ -40,7 +41,8 @@ class Group(NamedTuple):
         failed = [each for each in result.marks if each.exercise == name and each.feedback]
         failed.sort(key=lambda each: (each.status != "failed", not each.diagnosis))
         listing, feedback = Listing(result), failed[0].feedback if failed else ""
-        return Example(feedback, listing.excerpt(name), listing.named_in(name))
+        is_hidden = bool(failed) and failed[0].hidden
+        return Example(feedback, listing.excerpt(name), listing.named_in(name), is_hidden)
 
 
 @blueprint.get("/misunderstood")
