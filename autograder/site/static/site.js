@@ -171,6 +171,8 @@ addEventListener("input", ({ target: { form } }) => {
 });
 
 addEventListener("click", (event) => {
+  // By the second half of a double click, the next student's row may have moved under the pointer.
+  if (event.detail > 1 && event.target.closest(".rows button")) event.preventDefault();
   const link = event.target.closest("[data-swap], [data-file]");
   if (event.target.closest("[data-dismiss], #failure")) dismiss();
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

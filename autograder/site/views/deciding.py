@@ -20,8 +20,8 @@ def make() -> Response:
     is_general = isinstance(changes[0], Match | Withdraw)
     attempts: dict[str, int | None] = {WHOLE_CLASS: None} if is_general else _students()
     made = decide(attempts, changes, forms.text("why"))
-    whom = f" for {counted(len(attempts), 'student')}" if len(attempts) > 1 else ""
-    return back(f"Saved{whom}: {' and '.join(map(str, changes))}.", made)
+    whom = counted(len(attempts), "student") if len(attempts) != 1 else made[0].student
+    return back(f"Saved for {whom or 'the class'}: {' and '.join(map(str, changes))}.", made)
 
 
 @blueprint.post("/undo")
