@@ -93,11 +93,11 @@ def _in_part(model_answer: str, number: int) -> str:
 
 
 def _renamed(function: Definition, name: str) -> Definition:
-    old = re.compile(rf"\b{function.name}\b")
+    old, new = re.compile(rf"\b{re.escape(function.name)}\b"), name.rpartition(".")[2]
     return replace(
         function,
         name=name,
-        head=old.sub(name, function.head),
-        body=old.sub(name, function.body),
+        head=old.sub(new, function.head),
+        body=old.sub(new, function.body),
         body_needs=tuple(need for need in function.body_needs if need != function.name),
     )
