@@ -88,7 +88,9 @@ def early_stop(failure: Failure) -> Iterator[Finding]:
         what = "compares θ with less than the largest change of the sweep"
     elif tests:
         what = "stops sweeping while the change is still above θ"
-    detail = f"Its result is that of {counted(count, 'sweep')}. {_sides(failure)}"
+    detail = (
+        f"With θ = {theta:g}, its result is that of {counted(count, 'sweep')}. {_sides(failure)}"
+    )
     topics = frozenset(["stopping"])
     yield Finding(
         f"Yours {what}.", detail, failure, vagueness=vagueness, topics=topics, explains_all=True
@@ -112,7 +114,7 @@ def _sweeps_made(failure: Failure) -> int | None:
 
 def other_equation(evidence: Evidence) -> Iterator[Finding]:
     failures = [each for each in planned(evidence, 1) if sweeps(each.arguments)]
-    if not any(np.any(each.reply.value) for each in failures):
+    if not failures or not any(np.any(each.reply.value) for each in evidence.answers):
         return
     # Another equation must also fit the cases that it gets right.
     replies = [(a.check.call.arguments, a.reply) for a in evidence.answers if not a.reply.error]

@@ -6,7 +6,7 @@ from rlcheck.diagnosis.algebra import Formula, Symbol
 from rlcheck.diagnosis.derivation import Derivation, Event
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.formulas import setting
-from rlcheck.diagnosis.inputs import find
+from rlcheck.diagnosis.inputs import by_state, find
 from rlcheck.diagnosis.notation import counted, indexed, listed
 from rlcheck.diagnosis.updates import WHICH_STEPS
 from rlcheck.scripted import AlternatingCoin, ScriptedChooser, ScriptedCoin, ScriptedEnv
@@ -114,6 +114,11 @@ def _row(
     failure: Failure, name: str, time: int, expected: list[Formula], yours: list[Formula]
 ) -> Iterator[Finding]:
     right, shown = ({s for each in row for s in each.symbols()} for row in (expected, yours))
+    if not shown and right and not by_state(failure.arguments):  # it was all 0 at the start
+        headline = "Yours chooses an action from the values that it started with."
+        detail = f"To choose {indexed('A', time)}, it still shows {name} only zeros."
+        if not any(yours) and failure.yours.updates:
+            yield Finding(headline, detail, failure)
     if not right or not shown:
         return
     names, lead = failure.names(time), f"To choose {indexed('A', time)}, {name} should be shown"

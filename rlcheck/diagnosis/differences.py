@@ -56,6 +56,9 @@ def differences(
         )
     if extra := [each for each in rest if each not in expected]:
         text = f"It should not have {_all(extra, names)}."
+        symbols = [s for each in extra if (s := sole_symbol(each)) and s.name in names.arguments]
+        if any(len(each.place) == 2 and not names.is_legal(each) for each in symbols):
+            found.append(Difference("counts an action that is not legal"))
         found.append(
             Difference(
                 f"includes {_noun(extra, names)} where it does not belong",
@@ -187,11 +190,17 @@ def _stand_in(
 ) -> Product | None:
     """The quantity that has taken over the weight of a missing one."""
     alike = [each for each in differing if each in yours and _alike(old, each)]
+    shared = Symbol("epsilon") in expected[old].symbols()  # ε is moved about in other ways too
+    alike.sort(key=lambda each: _row_of(each) != _row_of(old))
     for new in alike:
         is_entry = any(each.place for each in Formula.summing([(new, 1.0)]).symbols())
-        if yours[new] - expected.get(new, Formula()) == expected[old] and is_entry:
+        if yours[new] - expected.get(new, Formula()) == expected[old] and is_entry and not shared:
             return new
     return next((each for each in alike if each not in expected), None)
+
+
+def _row_of(quantity: Product) -> set[tuple[int, ...]]:
+    return {each.place[:-1] for each, _ in quantity if isinstance(each, Symbol)}
 
 
 def _alike(old: Product, new: Product) -> bool:

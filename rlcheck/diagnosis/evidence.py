@@ -139,6 +139,7 @@ class Evidence:
         self.exercise, self.plan, self.verdicts = verdicts[-1].exercise, plan, verdicts
         self.answers = [answer for verdict in verdicts for answer in verdict.answers]
         self._runner, self._hangs = runner, 0
+        self._forgiving = not any(each.reply.stopped for each in self.answers)
         self._attempts = [each for each in verdicts[-1].attempts if not each.passed]
         self.failures: list[Failure] = []
         for attempt in self._attempts:
@@ -158,6 +159,10 @@ class Evidence:
             for call, check in zip(calls, like, strict=True)
         ]
         replies = ask(self._runner, calls, seconds)
+        if replies[-1].stopped and self._forgiving:
+            # The limits are short, and one pause to collect garbage can use one up.
+            self._forgiving, at = False, len(replies) - 1
+            replies[at:] = ask(self._runner, calls[at:], seconds[at:])
         self._hangs += replies[-1].stopped
         return replies
 

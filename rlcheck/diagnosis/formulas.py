@@ -25,7 +25,9 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
         return
     if all(type(each) is int for each in flattened(failure.check.expected.value)):
         return  # steps and actions have no formula
-    has_inputs = any(each.symbols() for each in failure.model.outputs.values())
+    is_formula = () in failure.model.outputs or any(
+        each.symbols() for each in failure.model.outputs.values()
+    )
     point, shown = dict(failure.point), 0
     for place, expected in failure.model.outputs.items():
         yours = failure.yours.outputs[place]
@@ -36,7 +38,7 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
             point |= {each: math.sqrt(2.5 + each.place[0]) for each in symbols}
         by_step = path_of(failure.arguments) is not None and len(place) == 1
         names = failure.names(place[0] if by_step else None)
-        if not expected.symbols() | yours.symbols() and not has_inputs:
+        if not expected.symbols() | yours.symbols() and not is_formula:
             continue
         if found := contrast(expected, yours, names, point):
             shown += 1
@@ -52,7 +54,7 @@ def finding(
     general = list(dict.fromkeys(each.general for each in found.differences))
     particulars = [each.particular for each in found.differences][:4]
     if not found.terms:
-        particulars.append(_greedy_actions(names))
+        particulars.append(greedy_actions(names))
     # A mistake that only removes or adds terms may be any of several, seen at an episode's end.
     vague = int(any(each.startswith(("leaves out", "includes")) for each in general))
     # An action that plays two parts does not show which of them counts.
@@ -105,7 +107,7 @@ def legend(names: Notation, *formulas: Formula) -> str:
     return f"Here {listed(same)}." if same else ""
 
 
-def _greedy_actions(names: Notation) -> str:
+def greedy_actions(names: Notation) -> str:
     """Where no π is given, it is greedy, so a ratio is 0 unless the action is the best."""
     if "b" not in names.arguments or "pi" in names.arguments or "Q" not in names.arguments:
         return ""
@@ -119,7 +121,7 @@ def _greedy_actions(names: Notation) -> str:
                 fact = "ties for best" if legal.count(max(legal)) > 1 else "is greedy"
                 fact += " (an illegal action has a higher value)" * bool(row.max() > max(legal))
             facts.append(f"{indexed('A', step)} {fact}")
-    return f"In this case {listed(facts)}."
+    return f"By the table that it is given, {listed(facts)}."
 
 
 def _about_the_row(failure: Failure, place: Place) -> str:

@@ -23,7 +23,7 @@ def wrong_policy(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(headline, "", failures[0])
         return
     flawed = [found for each in failures for found in _not_a_policy(each)]
-    yield from flawed
+    yield from sorted(flawed, key=lambda each: "terminal" in each.headline)
     if sound := [each for each in failures if all(found.failure is not each for found in flawed)]:
         # A rule must also fit the cases that it gets right.
         right = [(a.check.call.arguments, a.reply.value) for a in evidence.answers if a.right]

@@ -191,6 +191,7 @@ WHOLE: dict[str, Pattern] = {
         lambda r, y, f: bool(_states(f)) and _lists(r) and [_states(f)[k] for k in r] == y
     ),
     "returns the highest value itself, not its index": _picks(max),
+    "returns index 0 in every case that it gets wrong": _picks(lambda row: 0),
     "returns the index of the lowest value": _picks(np.argmin),
     "returns the index of the value that is furthest from 0": _picks(
         lambda row: np.abs(row).argmax()
@@ -198,8 +199,7 @@ WHOLE: dict[str, Pattern] = {
     "counts from 1, not from 0": lambda r, y, _: (
         [each + 1 for each in flattened(r)] == flattened(y)
     ),
-    "returns the same index whichever value is the highest": _picks(lambda row: 0),
-    "returns the last index, whichever value is the highest": _picks(lambda row: len(row) - 1),
+    "returns the last index in every case that it gets wrong": _picks(lambda row: len(row) - 1),
 }
 
 

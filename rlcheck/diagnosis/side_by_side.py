@@ -124,7 +124,9 @@ def _outer_factors(right: Weights, used: Weights) -> tuple[Formula, Formula]:
         if factor and factor.constant != 1 and count >= 2:
             # A wrong discount is clearer term by term, unless every term has it.
             spared = len(right) > 2 and bool(factor.symbols()) and GAMMA not in factor.symbols()
-            if count >= len(right) - spared and len(used) <= len(right):
+            outer = common_factor([own * factor])
+            divides = common_factor([outer, *used.values()]) == outer
+            if count >= len(right) - spared and len(used) <= len(right) and divides:
                 return own, own * factor
     shared = common_factor([*right.values(), *used.values()])
     return shared, shared

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from rlcheck.diagnosis.algebra import Formula, Symbol
 from rlcheck.diagnosis.changes import Change, changes_of, is_close, of_entry, twin_of, visits_to
 from rlcheck.diagnosis.evidence import Failure, Finding
-from rlcheck.diagnosis.formulas import finding, legend, setting
+from rlcheck.diagnosis.formulas import finding, greedy_actions, legend, setting
 from rlcheck.diagnosis.inputs import path_of
 from rlcheck.diagnosis.notation import listed
 from rlcheck.diagnosis.side_by_side import contrast
 from rlcheck.diagnosis.timing import wrong_order, wrong_reads
 
+REVISIT = " With a new state for each visit, yours gets this episode right."
 WHICH_STEPS = frozenset(["which steps are updated"])
 
 
@@ -28,10 +29,13 @@ def wrong_updates(failure: Failure) -> Iterator[Finding]:
     pairs = [
         (old, new) for old in missing for new in of_entry(extra, old.entry) if old.step == new.step
     ]
-    pairs = pairs or [(old, new) for old in missing for new in of_entry(extra, old.entry)[:1]]
+    if not pairs and not greedy_actions(failure.names()):  # there, a step may have no update
+        pairs = [(old, new) for old in missing for new in of_entry(extra, old.entry)[:1]]
     skipped = [each for each in missing if not of_entry(extra, each.entry)]
     added = [each for each in extra if not of_entry(missing, each.entry)]
     misplaced = [(old, new) for old in skipped for new in added if old.rewards & new.rewards]
+    if added and not misplaced:  # each update may have gone to the next one's entry
+        misplaced = [(old, new) for old in missing[:1] for new in extra if _is_moved(old, new)]
     if misplaced:
         yield _misplaced(*misplaced[0], failure)
         return
@@ -41,6 +45,11 @@ def wrong_updates(failure: Failure) -> Iterator[Finding]:
         yield _added(added[0], right, failure)
     for old, new in pairs[:3]:
         yield from _different(old, new, right, made, failure)
+
+
+def _is_moved(old: Change, new: Change) -> bool:
+    moved = old.formula.renamed(lambda each: new.entry if each == old.entry else each)
+    return old.entry != new.entry and new.formula in (old.formula, moved)
 
 
 def _total(changes: list[Change], entry: Symbol) -> float:
@@ -83,7 +92,8 @@ def _different(
     if found := contrast(expected, yours, names, failure.point, old.entry):
         verb = f"moves {old.name} towards" if found.towards else f"changes {old.name} by"
         where = setting(failure, f"{subject} {verb}:")
-        yield finding(found, where, failure, names, legend(names, expected, yours))
+        note = legend(names, expected, yours) + REVISIT * failure.needs_a_revisit
+        yield finding(found, where, failure, names, note)
 
 
 def _misplaced(old: Change, new: Change, failure: Failure) -> Finding:
@@ -111,6 +121,7 @@ def _skipped(
     skipped: list[Change], right: list[Change], made: list[Change], failure: Failure
 ) -> Finding:
     steps = sorted({each.step for each in skipped})
+    states = failure.names().states
     revisited = all(of_entry(made, each.entry) for each in skipped)
     if not made:
         what = "returns the table with no update made"
@@ -120,21 +131,28 @@ def _skipped(
         what = "skips the update at a revisit"
     elif revisited and all(each.step < visits_to(each.entry, failure)[-1] for each in skipped):
         what = "keeps only the update for the last visit"
-    elif steps == list(range(steps[0], len(failure.names().states) - 1)):
+    elif failure.needs_a_revisit and all(states[step] in states[:step] for step in steps):
+        what = "skips an update if the state has been visited before, even with another action"
+    elif steps == list(range(steps[0], len(states) - 1)):
         what = "skips the updates at the end of the episode"
     elif steps == list(range(steps[-1] + 1)):
         what = "skips the updates at the start of the episode"
     else:
         what = "skips some updates"
     named = listed(f"{each.name} for step {each.step}" for each in skipped)
-    text = setting(failure, f"it does not update {named}.")
+    greedy = greedy_actions(failure.names(steps[0]))
+    text = setting(failure, f"it does not update {named}. {greedy}")
     return Finding(f"Yours {what}.", text, failure, vagueness=not made, topics=WHICH_STEPS)
 
 
 def _added(new: Change, right: list[Change], failure: Failure) -> Finding:
     visits = visits_to(new.entry, failure)
     steps = [each.step for each in of_entry(right, new.entry)]
-    if not visits:
+    greedy = greedy_actions(failure.names(new.step))
+    if visits and greedy and new.step not in steps:
+        what = "makes an update whose ratio should be 0"
+        text = f"it changes {new.name} for step {new.step}, and should not. {greedy}"
+    elif not visits:
         what = "updates an entry that should not change"
         text = f"it changes {_indexed(new.name, new.entry)}. No step starts from there."
     elif new.step in visits and steps and new.step not in steps:
