@@ -77,6 +77,8 @@ class Notation:
         self.states = list(path.states) if path is not None else []
         self.actions = list(getattr(path, "actions", actions))
         self.by_state = by_state(arguments)
+        # Sorting asks for a factor's text many times, and again at each depth of brackets.
+        self._texts: dict[Factor, str] = {}
 
     def step_of(self, symbol: Symbol) -> int | None:
         """The step that it belongs to. Of several visits, the next one from `start` on."""
@@ -209,18 +211,21 @@ class Notation:
         if isinstance(factor, Applied):
             return 3, 0, self._factor(factor, 1)
         kind = 0 if factor.name in RATES else 1 + bool(factor.place)
-        return kind, self.step_of(factor) or 0, self.symbol(factor)
+        return kind, self.step_of(factor) or 0, self._factor(factor, 1)
 
     def _factor(self, factor: Factor, power: int) -> str:
+        if factor not in self._texts:
+            self._texts[factor] = self._spell(factor)
+        return self._texts[factor] + (str(power).translate(_HIGH) if power != 1 else "")
+
+    def _spell(self, factor: Factor) -> str:
         if isinstance(factor, Symbol):
-            text = self.symbol(factor)
-        elif factor.function == "pow":
+            return self.symbol(factor)
+        if factor.function == "pow":
             parts = map(self.formula, factor.arguments)
-            text = "^".join(f"({each})" if " " in each else each for each in parts)
-        else:
-            name = FUNCTIONS.get(factor.function, factor.function)
-            text = f"{name}({self.formula(factor.arguments[0])})"
-        return text + (str(power).translate(_HIGH) if power != 1 else "")
+            return "^".join(f"({each})" if " " in each else each for each in parts)
+        name = FUNCTIONS.get(factor.function, factor.function)
+        return f"{name}({self.formula(factor.arguments[0])})"
 
 
 def joined(terms: Iterable[str]) -> str:

@@ -31,9 +31,8 @@ class PropertyCheck(Check):
         return not reply.error and self.complaint(reply.value) is None
 
     def show_values(self, reply: Reply) -> str:
-        return wrap(
-            f"Yours returned {textwrap.shorten(repr(reply.value), 200)}. {self.complaint(reply.value)}"
-        )
+        shown = textwrap.shorten(repr(reply.value), 200)
+        return wrap(f"Yours returned {shown}. {self.complaint(reply.value)}")
 
     def complaint(self, answer: Any) -> str | None:
         spelled = json.dumps(answer)
