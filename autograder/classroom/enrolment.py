@@ -39,8 +39,8 @@ def relist(known: list[Listing], members: list[Member], attempts: list[Attempt])
     ids = {at: known[other].id for at, other in pairs.items()}
     roster = Roster(members)
     for attempt in attempts if len(ids) < len(members) else ():
-        (_, found), *others = _authors(attempt, roster)
-        is_theirs = not others and len(found) == 1
+        (author, found), *others = _authors(attempt, roster)
+        is_theirs = not others and len(found) == 1 and not _bears_another_name(attempt, author)
         if is_theirs and found[0] not in ids and comparable(attempt.source) not in taken:
             ids[found[0]] = _unused(attempt.source, taken)
     # Nobody takes the name of work that is not surely theirs. An email can be no one else's.

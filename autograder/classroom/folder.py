@@ -137,11 +137,8 @@ class ClassFolder:
     def import_marks(self, files: Sequence[Path] = (), by: str | None = None) -> None:
         """Make a decision of each cell that is new or has changed in any marks file."""
         with self.store.transaction():
-            cells = self.read_marks(files)
             with self.ledger(slip_days=False) as ledger:
-                marked = {student for file in cells.values() for student, _ in file}
-                counting = {name: ledger.standing(name).attempt for name in marked}
-                import_marks(self.store, ledger.facts, cells, counting, _signed(by))
+                import_marks(self.store, ledger.facts, self._files.marks(files), _signed(by))
             self._files.remember_marks(files)
 
     # Grading

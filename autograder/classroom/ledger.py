@@ -114,11 +114,11 @@ class Ledger:
     def class_concerns(self) -> Iterator[Concern]:
         facts, attempts = self.facts, self.attempts.values()
         strays = {e.source: e for e in attempts if e.layout == STRAY}
-        for download in {each.name: each for each in self.downloads}.values():
-            for name in download.stray_files:
-                stray = strays.get(safe_name(name))
-                if not stray or stray.id not in facts.enrolment.authors:
-                    yield Concern(Kind.STRAY_FILE, name, "", stray.id if stray else None)
+        latest = {each.name: each for each in self.downloads}.values()
+        for name in dict.fromkeys(name for each in latest for name in each.stray_files):
+            stray = strays.get(safe_name(name))
+            if not stray or stray.id not in facts.enrolment.authors:
+                yield Concern(Kind.STRAY_FILE, name, "", stray.id if stray else None)
         has_deadline = facts.policy.applies and facts.scheme.name in facts.policy.deadlines
         if has_deadline and attempts and all(each.layout == "folder" for each in attempts):
             yield Concern(Kind.NO_TIMES, "this download")

@@ -18,7 +18,7 @@ from autograder.classroom.decisions import (
     check,
 )
 from autograder.classroom.directory import Directory
-from autograder.classroom.facts import Facts
+from autograder.classroom.facts import Facts, History
 from autograder.classroom.store import Store
 from autograder.course.deadlines import read_moment
 from autograder.errors import InputError
@@ -69,14 +69,9 @@ def read_marks(paths: dict[str, Path], facts: Facts) -> dict[str, Cells]:
     return files
 
 
-def import_marks(
-    store: Store,
-    facts: Facts,
-    files: dict[str, Cells],
-    counting: dict[str, int | None],
-    by: Signature,
-) -> None:
+def import_marks(store: Store, facts: Facts, paths: dict[str, Path], by: Signature) -> None:
     """Only a cell that has changed makes a decision, so an old file reverses nothing newer."""
+    files = read_marks(paths, facts)
     imported: dict[tuple[str, str, str], Decision] = {
         (each.file, student, each.change.slot): each
         for student, history in facts.decisions.items()
@@ -96,11 +91,20 @@ def import_marks(
     for number in sorted(taken_out):
         store.undo(number, by._replace(why=_TAKEN_OUT))
     for file, cells in files.items():
+        saved = paths[file].stat().st_mtime
         for (student, slot), cell in cells.items():
             known = imported.get((file, student, slot))
             if not known or known.change != cell.change or known.id in taken_out:
-                made = by._replace(why=cell.why)
-                store.add_decision(student, cell.change, counting[student], made, file)
+                attempt = _attempt_marked(History(facts, student), saved)
+                store.add_decision(student, cell.change, attempt, by._replace(why=cell.why), file)
+
+
+def _attempt_marked(history: History, saved: float) -> int | None:
+    """A file is about the work that the folder held when it was saved, not a later download's."""
+    if not history.attempt:
+        return None
+    seen = [each for each in history.attempts if each.added_at.timestamp() <= saved]
+    return seen[-1].id if seen and history.attempt not in seen else history.attempt.id
 
 
 def _cells(path: Path, facts: Facts, directory: Directory) -> Iterator[tuple[str, Cell]]:

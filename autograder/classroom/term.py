@@ -108,6 +108,7 @@ def _note_waiting(rows: list[TermRow], assignment: str, folder: ClassFolder) -> 
         for each in concerns
         if each.kind in _OWNERLESS and (each.attempt or each.kind is not Kind.STRAY_FILE)
     ]
+    groups = [each.who for each in concerns if each.kind is Kind.MAY_BE_GROUP]
     for row in rows:
         standing = row.standings.get(assignment)
         if standing and standing.holds:
@@ -115,6 +116,8 @@ def _note_waiting(rows: list[TermRow], assignment: str, folder: ClassFolder) -> 
         elif not standing or (standing.score is None and standing.status != "excused"):
             if ownerless:
                 row.waiting[assignment] = f"has no work, but {ownerless[0]} may be theirs"
+            elif groups:
+                row.waiting[assignment] = f"has no work, but may be in a group with {groups[0]}"
             elif _may_yet_hand_in(folder, standing):
                 row.waiting[assignment] = "has no work, but has an extension that has not ended"
 

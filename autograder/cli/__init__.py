@@ -39,6 +39,6 @@ class Commands(click.Group):
 @click.group(cls=Commands)
 @click.version_option(package_name="rlcourse")
 def main() -> None:
-    """Auto-graded coursework for tabular reinforcement learning."""
+    """Auto-graded coursework for reinforcement learning."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no γ

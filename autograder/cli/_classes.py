@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 from tqdm import tqdm
@@ -14,12 +15,22 @@ from autograder.classroom.run import Inputs, grade_class
 from autograder.classroom.slip_days import term_places
 from autograder.course.deadlines import counted
 from autograder.errors import InputError
+from autograder.report.concerns import Kind, Remedy
 from autograder.report.overview import Overview
 from autograder.report.terminal import printable
 from rlcheck.errors import StaffFault
 from rlcheck.judging.marks import show_points
 
 MOST_LISTED = 10
+_OPTIONS: dict[Remedy, str] = {
+    "set score": "--score EXERCISE=POINTS",
+    "adjust": "--adjust POINTS",
+    "excuse": "--excuse",
+    "extend": "--extend TIME",
+    "set lateness": "--days-late N, --submitted-at TIME",
+    "choose attempt": "--attempt N",
+    "match": "--belongs-to STUDENT",
+}
 
 
 def say(*lines: str) -> None:
@@ -80,28 +91,43 @@ def concerns(overview: Overview) -> Iterator[str]:
         detail = " ".join(found[0].detail.split())[:200] if len(found) == 1 else ""
         yield f"{kind}: {names}{more}{detail and f' ({detail})'}"
         if kind.holds:
-            accept = f" (--accept {kind.slug})" if "accept" in kind.remedies else ""
-            yield f"  Held back. {kind.advice}{accept}"
+            yield f"  Held back. {advice(kind)}"
+        elif kind is Kind.MAY_BE_GROUP:  # the other members look as if they had no work
+            yield f"  {advice(kind)}"
     if any(kind.holds for kind in overview.concerns_by_kind):
-        yield "Settle these with `rlcourse decide`, or in the marks file."
+        yield "Settle these with `rlcourse decide FOLDER STUDENT OPTION`, or in the marks file."
+
+
+def advice(kind: Kind) -> str:
+    """With the options of `rlcourse decide` that settle it."""
+    known = _OPTIONS | {"accept": f"--accept {kind.slug}"}
+    options = ", ".join(known[remedy] for remedy in kind.remedies if remedy in known)
+    return f"{kind.advice} ({options})" if options else kind.advice
+
+
+def short(path: Path) -> Path:
+    """As it would be typed, if it is inside the working folder."""
+    whole, here = path.resolve(), Path.cwd().resolve()
+    return whole.relative_to(here) if whole.is_relative_to(here) else whole
 
 
 def _files(folder: ClassFolder) -> Iterator[str]:
     state, out = folder.store.state(), folder.path
     if not folder.is_in_term:
-        place = term_places(folder.course, folder.assignment.name)[0]
-        yield f"This folder is no part of the term, whose folder for this assignment is {place}."
+        places = term_places(folder.course, folder.assignment.name)
+        names = " or ".join(str(short(each)) for each in places)
+        yield f"This folder is a trial. Only {names} counts in the term's totals."
     if state.roster_file:
-        yield f"Roster:     {(out / state.roster_file).resolve()}"
+        yield f"Roster:     {short(out / state.roster_file)}"
     if upload := folder.upload():
-        source = (out / state.gradebook_file).resolve()
+        source = short(out / state.gradebook_file)
         filled = f"{out / GRADEBOOK} ({counted(upload.grades, 'grade')}, filled in from {source})"
         yield f"To upload:  {filled if upload.grades else 'nothing yet'}"
     if (out / MOODLE_FEEDBACK).exists():
         yield f"Feedback:   {out / MOODLE_FEEDBACK}"
     for name in dict.fromkeys([*state.marks_files, MARKS]):
         if (out / name).exists():
-            yield f"Your marks: {(out / name).resolve()}"
+            yield f"Your marks: {short(out / name)}"
     yield f"Report:     {out / REPORT}"
 
 

@@ -128,7 +128,7 @@ def _concerns(folder: "ClassFolder", who: str | None, kind: str | None = None) -
 
 
 def _describe(folder: "ClassFolder", who: str | None) -> Iterator[str]:
-    from autograder.cli._classes import show
+    from autograder.cli._classes import advice, show
 
     students = folder.find(who) if who else []
     for standing in map(folder.standing, students):
@@ -151,4 +151,5 @@ def _describe(folder: "ClassFolder", who: str | None) -> Iterator[str]:
         yield f"Decision {decision.id}: {about}{source}, {decision.made}{undone}"
     for concern in _concerns(folder, who):
         detail = concern.detail and f" ({concern.detail})"
-        yield f"[{concern.kind.slug}] {concern.kind}: {concern.who}{detail}. {concern.kind.advice}"
+        kind = concern.kind
+        yield f"[{kind.slug}] {kind}: {concern.who}{detail}. {advice(kind)}"

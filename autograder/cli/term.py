@@ -21,13 +21,13 @@ def command(course: Course) -> None:
     from autograder.classroom.slip_days import TERM_FOLDER, term_folder, term_order
     from autograder.classroom.store import DATABASE
     from autograder.classroom.term import term_totals, write_term
-    from autograder.cli._classes import moves, plain_errors, say, show
+    from autograder.cli._classes import moves, plain_errors, say, short, show
 
     with plain_errors(), ExitStack() as stack:
         paths = {name: path for name in term_order(course) if (path := term_folder(course, name))}
         for database in sorted((course.home / TERM_FOLDER).glob(f"*/{DATABASE}")):
             if database.parents[1] not in paths.values():
-                say(f"Left out, since its name is no assignment's: {database.parents[1]}")
+                say(f"Left out, since its name is no assignment's: {short(database.parents[1])}")
         if not paths:
             raise InputError(
                 "Nothing is graded for the term yet. Give `rlcourse grade-class` a folder such "
@@ -44,15 +44,15 @@ def command(course: Course) -> None:
         table = write_term(course, term)
     width = max((len(row.student) for row in term.rows), default=0)
     for row in term.rows:
-        waiting = "; ".join(f"{name}: {why}" for name, why in row.waiting.items())
-        total = (
-            f"held ({waiting})"
-            if waiting
-            else f"{show(row.total)}{'' if row.total is None else '%'}"
-        )
+        if waiting := "; ".join(f"{name}: {why}" for name, why in row.waiting.items()):
+            total = f"held ({waiting})"
+        elif row.total is None:
+            total = "no total, since no assignment counts for them"
+        else:
+            total = f"{show(row.total)}%"
         say(f"{row.student:{width}}  {total}")
     weights = ", ".join(f"{name} (weight {show(term.weights[name])})" for name in term.maxima)
     say(f"Counted: {weights}")
     if ungraded := [name for name in course.term.weights if name not in paths]:
         say(f"Not graded yet, and so left out: {', '.join(ungraded)}")
-    say(f"Table:   {table}")
+    say(f"Table:   {short(table)}")

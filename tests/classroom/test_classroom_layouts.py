@@ -128,13 +128,42 @@ def test_what_canvas_staff_should_know_is_reported_on_a_rerun_without_options(qu
     room.grade(download, "--gradebook", room.write("canvas.csv", sheet))
     room.write("out/marks.csv", "student,adjustment\nzng,-12.875 %\n")
     output = room.grade(download)
-    assert "May be a group's work: owls_11 (counted for Doe, Jane alone" in output
+    assert "May be a group's work: jdoe (counted for Doe, Jane alone" in output
     assert "Replaces a grade in the gradebook: ngzoë_13 (55.00 becomes 87.13)" in output
     assert "Nothing handed in: ali\n" in output
     assert room.rows()["ngzoë_13"]["adjustment"] == "-2.575"
     (room.root / "canvas.csv").unlink()
     assert "is gone: ../canvas.csv" in room.grade(download)
     assert room.rows("gradebook.csv", "ID")["13"]["HW 4: n-step TD prediction (2)"] == "87.13"
+
+
+def test_marks_that_arrive_with_a_later_download_are_about_the_earlier_work(room):
+    room.give_points_for_writing()
+
+    def export(al, bo):
+        work = {"Al Li": al, "Bo Ng": bo}.items()
+        return room.export(
+            *(room.submission(name, result=room.result(text=t), code=t) for name, t in work)
+        )
+
+    room.grade(export("First.", "Same."))
+    marks = "student,bias_and_variance_by_n\nal@u.edu,{}\nbo@u.edu,2\n"
+    room.write("out/marks.csv", marks.format(1))
+    again = export("Much better.", " Same. ")
+    assert "Answer changed since it was marked: al@u.edu (" in room.grade(again)
+    assert room.statuses() == {"al@u.edu": "held", "bo@u.edu": "graded"}
+    room.write("out/marks.csv", marks.format(4))
+    room.grade(again)
+    assert room.statuses()["al@u.edu"] == "graded"
+    assert room.scores() == {"al@u.edu": "24", "bo@u.edu": "22"}
+
+
+def test_a_stray_file_in_two_downloads_is_listed_once(quick_room):
+    files = {"doejane_11_901_n_step.py": quick_room.right, "notes.txt": "Buy chalk."}
+    quick_room.grade(quick_room.zip(files, "first.zip"))
+    output = quick_room.grade(quick_room.zip(files, "second.zip"))
+    assert "Files that fit no student: notes.txt\n" in output
+    assert "(--belongs-to STUDENT, --accept stray-file)" in quick_room.decide()
 
 
 def test_a_rewritten_answer_is_reported_until_it_is_marked_again(room):

@@ -218,6 +218,19 @@ def test_a_total_is_held_while_work_may_be_someone_elses_or_a_weight_is_lacking(
     assert "gives none for 01-sums" in course.run("term", status=1)
 
 
+def test_missing_work_is_no_zero_while_it_may_be_in_a_groups_submission(course):
+    course.write("course.toml", "")
+    course.write("roster.csv", "name,canvas_user_id,login\nCy Fenn,11,cy\nDi Moss,12,di\n")
+    course.zip("1.zip", {"teamred_11_901_sums.py": program()})
+    output = course.run("grade-class 01-sums 1.zip --out graded/01 --roster roster.csv --jobs 1")
+    assert "Roster:     roster.csv" in output
+    assert "may be in a group with cy" in course.run("term")
+    assert {name: row["total"] for name, row in course.table().items()} == {"cy": "100", "di": ""}
+    course.run("decide graded/01 cy --belongs-to cy --belongs-to di")
+    course.run("term")
+    assert [row["total"] for row in course.table().values()] == ["100", "100"]
+
+
 def test_a_grader_of_one_assignment_takes_nothing_off_and_says_why():
     policy = msgspec.convert(msgspec.toml.decode(SETTINGS)["late"], LatePolicy)
     late = policy.penalty("01-sums", [], datetime(2020, 2, 16, tzinfo=timezone.utc))
