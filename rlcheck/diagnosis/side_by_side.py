@@ -11,6 +11,7 @@ from rlcheck.diagnosis.notation import Notation, number, weighted
 from rlcheck.judging.display import WIDTH
 
 MOST_ROWS = 9
+LARGEST = 100  # factors in a formula. A larger one could not be read, and is slow to print.
 LABELS = ("  expected   ", "  yours      ", " " * 13)
 Column = list[str]  # a term of each formula, and "^" if they differ
 
@@ -26,7 +27,9 @@ class Contrast:
 def contrast(
     expected: Formula, yours: Formula, names: Notation, point: Point, own: Symbol | None = None
 ) -> Contrast | None:
-    """None if they are the same. With `own`, they are the changes that an update makes to it."""
+    """None if they are the same, or too long. With `own`, each is an update's change to it."""
+    if max(expected.size, yours.size) > LARGEST:
+        return None
     if math.isclose(expected.at(point), yours.at(point), rel_tol=1e-11, abs_tol=1e-13):
         return None
     if expected.constant is not None or yours.constant is not None:

@@ -6,6 +6,8 @@ import pytest
 
 from autograder.course.kit import ROOT
 from rlcheck.diagnosis.algebra import Formula, Symbol, apply
+from rlcheck.diagnosis.notation import Notation
+from rlcheck.diagnosis.side_by_side import contrast
 
 SHAPE = """
 import functools, itertools, operator
@@ -91,3 +93,15 @@ def test_algebra_agrees_with_arithmetic():
         formula, value = make(3)
         assert formula.at(point) == pytest.approx(value, abs=1e-9)
         assert Formula.restored(formula.stored()) == formula
+
+
+def test_deeply_nested_formulas_are_spelled_once_or_not_at_all(monkeypatch):
+    spelled, real = [], Notation._spell
+    monkeypatch.setattr(Notation, "_spell", lambda *given: spelled.append(1) or real(*given))
+    x, names, point = Formula.of(Symbol("x")), Notation({}), {Symbol("x"): 0.3}
+    nested = [x]
+    for _ in range(60):
+        nested.append(apply("abs", nested[-1] + x))
+    assert contrast(x, nested[12], names, point)
+    assert len(spelled) == 13
+    assert contrast(x, nested[60], names, point) is None
