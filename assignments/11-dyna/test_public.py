@@ -245,6 +245,7 @@ def test_DynaQPlus_remember__untried_actions(student, draw):
 def test_DynaQPlus_remember__a_state_again(student, draw):
     """A later visit keeps what the model knows of the other actions."""
     student.check([remembering(draw, [(1, 0, 0), (1, 2, 3), (1, 1, 2), (1, 2, 4)], MODEL)])
+    student.check([remembering(draw, [(1, 0, 2), (2, 0, 3), (3, 0, 2), (2, 1, 1)], MODEL)])
 
 
 @weight(3)
@@ -285,13 +286,14 @@ def test_PrioritizedSweeping_enqueue__threshold(student, draw):
 def test_PrioritizedSweeping_enqueue__already_waiting(student, draw):
     """A pair that already waits keeps the higher priority."""
     script = queued(draw, [(1, 0, 2, 15.0), (1, 0, 2, 9.0), (1, 0, 2, 25.0)])
-    student.check([sweeping(draw, 0, *script)])
+    neighbours = queued(draw, [(1, 0, 4, 30.0), (2, 0, 4, 20.0), (2, 1, 4, 10.0)])
+    student.check([sweeping(draw, 0, *script), sweeping(draw, 0, *script, *neighbours)])
 
 
 @weight(2)
 def test_PrioritizedSweeping_plan__most_urgent_first(student, draw):
     """The queue is served in order of priority, for planning_steps updates."""
-    steps = [(1, 0, 4, 10.0), (2, 1, 4, 30.0), (3, 0, 0, 20.0)]
+    steps = [(1, 0, 4, 10.0), (2, 1, 4, 30.0), (3, 0, 0, 20.0), (1, 1, 0, 5.0)]
     student.check(sweeping(draw, count, *queued(draw, steps), PLAN) for count in (1, 2, 3))
 
 
