@@ -94,7 +94,7 @@ def test_greedy_action__ties(student, draw):
 
 def test_random_action__uniform(student, draw):
     """Every action is equally likely."""
-    for arms, draws in (2, 80), (4, 200):
+    for arms, draws in (2, 80), (3, 1000), (4, 1000):
         case = choice_case(draw, draw.numbers(arms), dict.fromkeys(range(arms), 1 / arms))
         student.check_frequencies([case], draws=draws)
 
@@ -102,9 +102,9 @@ def test_random_action__uniform(student, draw):
 @weight(4)
 def test_epsilon_greedy_action__mixes(student, draw):
     """An ε between 0 and 1."""
-    student.check_frequencies([epsilon_case(draw, 2, (0,), draw.number(0.1, 0.2))], draws=150)
+    student.check_frequencies([epsilon_case(draw, 2, (0,), draw.number(0.1, 0.2))])
     often = epsilon_case(draw, 4, (draw.randint(1, 3),), draw.number(0.7, 0.8))
-    student.check_frequencies([often], draws=500)
+    student.check_frequencies([often], draws=2000)
 
 
 def test_epsilon_greedy_action__exploits(student, draw):
@@ -116,19 +116,17 @@ def test_epsilon_greedy_action__exploits(student, draw):
 
 def test_epsilon_greedy_action__explores(student, draw):
     """With ε = 1 every action is equally likely, the best one too."""
-    student.check_frequencies([epsilon_case(draw, 3, (draw.randrange(3),), 1.0)], draws=150)
+    student.check_frequencies([epsilon_case(draw, 3, (draw.randrange(3),), 1.0)])
 
 
 def test_epsilon_greedy_action__negative(student, draw):
     """Every estimate is negative."""
-    student.check_frequencies(
-        [epsilon_case(draw, 4, (3,), draw.number(0.4, 0.5), -9, -2)], draws=150
-    )
+    student.check_frequencies([epsilon_case(draw, 4, (3,), draw.number(0.4, 0.5), -9, -2)])
 
 
 def test_epsilon_greedy_action__ties(student, draw):
     """Several actions are best, and any of them will do."""
-    student.check_frequencies([epsilon_case(draw, 4, (0, 2), draw.number(0.4, 0.5))], draws=150)
+    student.check_frequencies([epsilon_case(draw, 4, (0, 2), draw.number(0.4, 0.5))])
     case = epsilon_case(draw, 5, (1, 3), 0.0)
     student.check_frequencies([case], draws=10, unless_failed="exploits")
 
@@ -266,16 +264,16 @@ def test_thompson_action__uncertainty(student, draw):
     """An arm is pulled as often as it is believed to be the best."""
     # A draw from Beta(3, 2) beats one from Beta(2, 3) with probability 53/70.
     case = thompson_case(draw, [2, 1], [1, 2], {0: 53 / 70, 1: 17 / 70})
-    student.check_frequencies([case], draws=200)
+    student.check_frequencies([case])
 
 
 @weight(2)
 def test_thompson_action__prior(student, draw):
     """Arms that have never been pulled, of which only the prior speaks."""
-    student.check_frequencies([against_untried(draw, 0, 1, 1)], draws=150)
+    student.check_frequencies([against_untried(draw, 0, 1, 1)])
     # A wrong prior moves the chance furthest against several untried arms.
     known = against_untried(draw, draw.randint(790, 830), 200, 4)
-    student.check_frequencies([known], draws=400)
+    student.check_frequencies([known])
 
 
 def test_most_regret_on_the_walk__answer(student):

@@ -98,15 +98,15 @@ def test_random_action__uniform(student, draw):
     """Every action is equally likely."""
     student.check_frequencies([choice_case(draw, [0.2, 0.8], {0: 0.5, 1: 0.5})], draws=50)
     case = choice_case(draw, [4, -1, 2], {0: 1 / 3, 1: 1 / 3, 2: 1 / 3})
-    student.check_frequencies([case], draws=200)
+    student.check_frequencies([case])
 
 
 @weight(4)
 def test_epsilon_greedy_action__mixes(student, draw):
     """An ε between 0 and 1."""
     case = Case(EXAMPLE, expected={0: 0.2, 1: 0.6, 2: 0.2}, q=Q, epsilon=0.6, rng=draw.rng())
-    student.check_frequencies([case], draws=500)
-    student.check_frequencies([choice_case(draw, [2, 1], {0: 0.9, 1: 0.1}, epsilon=0.2)], draws=200)
+    student.check_frequencies([case], draws=2000)
+    student.check_frequencies([choice_case(draw, [2, 1], {0: 0.9, 1: 0.1}, epsilon=0.2)])
 
 
 def test_epsilon_greedy_action__exploits(student, draw):
@@ -119,19 +119,19 @@ def test_epsilon_greedy_action__exploits(student, draw):
 def test_epsilon_greedy_action__explores(student, draw):
     """With ε = 1 every action is equally likely, the best one too."""
     case = choice_case(draw, [0.2, 0.8], {0: 0.5, 1: 0.5}, epsilon=1.0)
-    student.check_frequencies([case], draws=100)
+    student.check_frequencies([case])
 
 
 def test_epsilon_greedy_action__negative(student, draw):
     """Every estimate is negative."""
     case = choice_case(draw, [-3, -2, -1], {0: 0.2, 1: 0.2, 2: 0.6}, epsilon=0.6)
-    student.check_frequencies([case], draws=150)
+    student.check_frequencies([case])
 
 
 def test_epsilon_greedy_action__ties(student, draw):
     """Several actions are best, and any of them will do."""
     case = choice_case(draw, [1, 2, 2], {0: 0.2, (1, 2): 0.8}, epsilon=0.6)
-    student.check_frequencies([case], draws=150)
+    student.check_frequencies([case])
     case = choice_case(draw, [2, 1, 2], {(0, 2): 1}, epsilon=0.0)
     student.check_frequencies([case], draws=10, unless_failed="exploits")
 
@@ -270,19 +270,19 @@ def test_thompson_action__uncertainty(student, draw):
     """An arm is pulled as often as it is believed to be the best."""
     # A draw from Beta(3, 2) beats one from Beta(2, 2) with probability 22/35.
     case = thompson_case(draw, [1, 2], [1, 1], {0: 13 / 35, 1: 22 / 35})
-    student.check_frequencies([case], draws=200)
+    student.check_frequencies([case])
 
 
 @weight(2)
 def test_thompson_action__prior(student, draw):
     """Arms that have never been pulled, of which only the prior speaks."""
     case = thompson_case(draw, [0, 1], [0, 0], {0: 1 / 3, 1: 2 / 3})
-    student.check_frequencies([Case(EXAMPLE, expected=case.expected, **case.arguments)], draws=150)
+    student.check_frequencies([Case(EXAMPLE, expected=case.expected, **case.arguments)])
     # Arm 0 is all but known to be worth 0.8, which beats four uniform draws 0.8⁴ of the time.
     case = thompson_case(
         draw, [8000, 0, 0, 0, 0], [2000, 0, 0, 0, 0], {0: 0.4096, (1, 2, 3, 4): 0.5904}
     )
-    student.check_frequencies([case], draws=400)
+    student.check_frequencies([case])
 
 
 def test_most_regret_on_the_walk__form(student):

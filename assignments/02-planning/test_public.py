@@ -77,7 +77,8 @@ def two_routes(draw):
 
 def nothing_is_best(draw):
     """The best action is legal and worth exactly 0, as an illegal one would be."""
-    return model([(0, 0, 1, 1, amount(draw, -3, -1)), (0, 1, 1, 1, 0), (0, 2, 1, 1, -4)], 1)
+    rows = [(0, 0, 1, 2, amount(draw, -3, -1)), (0, 1, 1, 2, 0), (0, 2, 1, 2, -4)]
+    return model([*rows, (1, 0, 1, 2, -1), (1, 1, 1, 2, 0)], 2)
 
 
 def long_wait(reward, leave):
