@@ -7,7 +7,7 @@ demo: .venv/.kit
 	$(BIN)/rlcourse demo
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

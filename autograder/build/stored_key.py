@@ -10,6 +10,7 @@ from typing import Any
 from autograder.course.edition import Edition
 from autograder.grade.live_key import LiveKey
 from rlcheck.calls import Call, Reply
+from rlcheck.diagnosis.inputs import find
 from rlcheck.diagnosis.known import sketches, suspects
 from rlcheck.diagnosis.prefixes import prefixes
 from rlcheck.diagnosis.specimens import specimens
@@ -20,6 +21,7 @@ from rlcheck.judging.planning import make_plan
 from rlcheck.running.execute import Console, execute
 from rlcheck.running.timer import Timer
 from rlcheck.student.release import DIAGNOSIS_FILE, KEY_FILE
+from rlenv import TabularEnv
 
 SECONDS_A_LINE = 2e-6  # of Python with some NumPy in it, on a slow laptop
 
@@ -49,6 +51,10 @@ def key_files(edition: Edition, tests: list[str], seed: str) -> tuple[dict[str, 
         if test.exercise.kind == "code":
             for check in checks:
                 prefixes(check, key)
+                if "gamma" in check.call.arguments and (
+                    env := find(check.call.arguments, TabularEnv)
+                ):
+                    key.matrices(env)
             _rehearse_diagnosis(test, plan)
     for_diagnosis = {name: key.stored[name] for name in key.stored if name not in for_judging}
     parts = {KEY_FILE: for_judging, DIAGNOSIS_FILE: for_diagnosis}

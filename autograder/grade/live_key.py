@@ -3,18 +3,22 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from autograder.course.edition import Edition
 from rlcheck.calls import Call, Outline, Reply
 from rlcheck.errors import StaffFault
 from rlcheck.judging.frequencies import ask
-from rlcheck.judging.key import Variant
+from rlcheck.judging.key import Variant, label_of_model
 from rlcheck.running.execute import Console
 from rlcheck.running.local import LocalRunner
+from rlenv import TabularEnv
 
 # A known mistake may never end. One that does end needs a small part of a student's time.
 VARIANT_SHARE = 0.1
 # A longer call is timed twice, since one pause would multiply into every student's limit.
 TIMED_ONCE = 0.003
+MOST_STATES = 70  # of a model whose matrices are kept
 
 
 class LiveKey:
@@ -44,6 +48,15 @@ class LiveKey:
         if label not in self._remembered:
             self._remembered[label] = work_out()
         return self._remembered[label]
+
+    def matrices(self, env: TabularEnv) -> Any:
+        def work_out() -> list[Any]:
+            arrivals = np.eye(env.n_states)[env.next_states]
+            moves = np.einsum("sak,sakn->san", env.probabilities, arrivals)
+            return [moves.tolist(), (env.probabilities * env.rewards).sum(axis=2).tolist()]
+
+        small = env.n_states <= MOST_STATES
+        return self.remembered(label_of_model(env), work_out) if small else None
 
     def _replies(self, calls: Sequence[Call], variant: Variant) -> list[Reply] | None:
         if variant not in self._loaded:

@@ -8,6 +8,7 @@ import numpy as np
 from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
 from rlcheck.diagnosis.inputs import Arguments, find, sweeps
 from rlcheck.diagnosis.notation import counted
+from rlcheck.judging.key import Key
 from rlenv import Table, TabularEnv, uniform_policy
 
 MOST_SWEEPS = 1100
@@ -16,13 +17,10 @@ MOST_SWEEPS = 1100
 class Equations:
     """A case's model as matrices."""
 
-    def __init__(self, arguments: Arguments) -> None:
+    def __init__(self, arguments: Arguments, key: Key) -> None:
         env: TabularEnv = find(arguments, TabularEnv)
         self.env, self.gamma, self.pi = env, arguments["gamma"], arguments.get("pi")
-        self.moves = np.einsum(
-            "sak,sakn->san", env.probabilities, np.eye(env.n_states)[env.next_states]
-        )
-        self.pay = np.einsum("sak,sak->sa", env.probabilities, env.rewards)
+        self.moves, self.pay = map(np.array, key.matrices(env))
 
     def worth(self, values: Table, gamma: float | None = None) -> Table:
         worth: Table = self.pay + (self.gamma if gamma is None else gamma) * self.moves @ values
@@ -57,7 +55,10 @@ def _fits(failure: Failure, ndim: int) -> bool:
 
 
 def _sides(failure: Failure) -> str:
-    equations, values = Equations(failure.arguments), np.array(failure.reply.value)
+    equations, values = (
+        Equations(failure.arguments, failure.specimen.key),
+        np.array(failure.reply.value),
+    )
     after = equations.right_side(values)
     state = int(np.abs(after - values).argmax())
     digits = 6 if abs(after[state] - values[state]) > 1e-4 * abs(values[state]) else 13
@@ -98,7 +99,10 @@ def early_stop(failure: Failure) -> Iterator[Finding]:
 
 
 def _sweeps_made(failure: Failure) -> int | None:
-    equations, yours = Equations(failure.arguments), np.array(failure.reply.value)
+    equations, yours = (
+        Equations(failure.arguments, failure.specimen.key),
+        np.array(failure.reply.value),
+    )
     for in_place in (False, True):
         values = np.zeros(len(yours))
         for count in range(MOST_SWEEPS):
@@ -118,7 +122,9 @@ def other_equation(evidence: Evidence) -> Iterator[Finding]:
         return
     # Another equation must also fit the cases that it gets right.
     replies = [(a.check.call.arguments, a.reply) for a in evidence.answers if not a.reply.error]
-    cases = [(Equations(given), np.array(reply.value)) for given, reply in replies]
+    cases = [
+        (Equations(given, evidence.plan.key), np.array(reply.value)) for given, reply in replies
+    ]
     for words, right_side in OTHER_EQUATIONS.items():
         if all(np.abs(right_side(each, values) - values).max() < 1e-5 for each, values in cases):
             if not all(

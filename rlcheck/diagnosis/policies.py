@@ -57,7 +57,8 @@ def _not_a_policy(failure: Failure) -> Iterator[Finding]:
 
 def _not_greedy(failures: list[Failure], right: list[tuple[Arguments, Any]]) -> Iterator[Finding]:
     replies = [(each.arguments, each.reply.value) for each in failures] + right
-    cases = [(Equations(given), np.array(value), given.get("V")) for given, value in replies]
+    key = failures[0].specimen.key
+    cases = [(Equations(given, key), np.array(value), given.get("V")) for given, value in replies]
     equations, policy, given = cases[0]
     worth = equations.worth(equations.value_of(policy) if given is None else given)
     taken, best = (policy * worth).sum(axis=1), equations.best(worth)

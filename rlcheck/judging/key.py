@@ -11,6 +11,7 @@ import numpy as np
 
 from rlcheck.calls import Call, Error, Reply
 from rlcheck.errors import StaffFault
+from rlenv import TabularEnv
 
 SOLUTION = ""  # its entry among a call's stored replies
 SECONDS = "seconds"  # the entry for the time that the solution takes
@@ -28,6 +29,12 @@ class Key(Protocol):
 
     def remembered(self, label: str, work_out: Callable[[], Any]) -> Any:
         """Plain data that is worked out from the solution once. None if it is not known."""
+
+    def matrices(self, env: TabularEnv) -> Any:
+        """A small model's transition and reward matrices, or None.
+
+        They come as numbers, because the code that makes them would answer an exercise.
+        """
 
 
 class StoredKey:
@@ -52,6 +59,9 @@ class StoredKey:
     def remembered(self, label: str, work_out: Callable[[], Any]) -> Any:
         return self._further.get(label)
 
+    def matrices(self, env: TabularEnv) -> Any:
+        return self._further.get(label_of_model(env))
+
     def _entry(self, call: Call) -> dict[str, Any]:
         name = digest(call)
         entry: dict[str, Any] | None = self._stored.get(name) or self._further.get(name)
@@ -72,6 +82,10 @@ def store(reply: Reply) -> list[Any]:
 def _restore(stored: list[Any], seconds: float = 0) -> Reply:
     value, actions, kinds, changed = stored
     return Reply(value, Error(kinds, "") if kinds else None, actions, "", changed, seconds)
+
+
+def label_of_model(env: TabularEnv) -> str:
+    return f"model {digest(Call('', {'env': env}))}"
 
 
 def digest(call: Call) -> str:

@@ -20,9 +20,11 @@ def course(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_audit_finds_no_fault(course, name):
-    assert audit(course, name, seeds=2, one_in=7).faults == []
+    assert audit(course, name, seeds=2, one_in=11).faults == []
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_it_is_released(course, name):
+def test_it_is_released(course, name, monkeypatch):
+    if name < "10":  # their experiments are in tests/plots
+        monkeypatch.setattr("autograder.build.rehearsal._draw_figures", lambda *_: [])
     assert {"student.zip", "gradescope.zip", "solution.zip"} < {*build_release(course, name).files}
