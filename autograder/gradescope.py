@@ -11,6 +11,7 @@ from autograder.course.course import Course, open_course
 from autograder.course.deadlines import GradescopeDates
 from autograder.errors import STAFF_FAULT_STATUS
 from autograder.grade.single import faulty, grade_path
+from autograder.startup import collect_garbage_seldom
 
 
 class _Dates(Struct):
@@ -75,4 +76,5 @@ def main(root: Path, name: str) -> int:
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     sys.exit(main(Path(sys.argv[1]), sys.argv[2]))

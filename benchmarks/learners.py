@@ -11,7 +11,7 @@ import rlenv
 from benchmarks.bench import Bench
 from benchmarks.timing import NOISE, growth, repeated, require, table, timed
 from rlenv import reference
-from rlenv.reference.whole_bandits import SETTINGS as STRATEGIES
+from rlenv.reference.bandit_runs import SETTINGS as STRATEGIES
 
 MARKED = f"FASTER marks a time that grows over {NOISE} times faster than the job."
 GAMMA = 0.9

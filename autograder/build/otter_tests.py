@@ -10,7 +10,7 @@ from rlcheck.manifest import Exercise
 
 
 @dataclass(frozen=True)
-class Step:
+class OtterCase:
     """One of Otter's cases: at least `passes` of the exercise's tests pass, counted by weight.
 
     Otter adds up the points of cases, whereas we round a share of the whole. Steps add up to that
@@ -33,9 +33,11 @@ def otter_tests(plan: Plan, with_hidden: bool) -> dict[str, bytes]:
     return files
 
 
-def _steps(plan: Plan, exercise: Exercise, hidden: bool) -> list[Step]:
+def _steps(plan: Plan, exercise: Exercise, hidden: bool) -> list[OtterCase]:
     tests = sum(test.weight for test in plan.tests_of(exercise, hidden))
     points = exercise.hidden_points if hidden else exercise.public_points
     scores = [*(share(points, passes, tests) for passes in range(tests)), points]
     exact = [Decimal(str(score)) for score in scores]
-    return [Step(hidden, n, tests, float(exact[n] - exact[n - 1])) for n in range(1, tests + 1)]
+    return [
+        OtterCase(hidden, n, tests, float(exact[n] - exact[n - 1])) for n in range(1, tests + 1)
+    ]

@@ -12,6 +12,7 @@ from autograder.course.course import Course, open_course
 from autograder.grade.grader import Grader, fingerprint
 from autograder.grade.result import Result
 from autograder.sandbox import Confinement
+from autograder.startup import collect_garbage_seldom
 from rlcheck.errors import StaffFault
 
 
@@ -33,6 +34,7 @@ _grader: Grader | Exception = StaffFault("This worker was not started.")
 def start(setup: Setup) -> None:
     """An error is kept for `grade` to raise, since the pool would only start another worker."""
     global _grader
+    collect_garbage_seldom()
     if sys.platform != "win32":
         os.setsid()  # Ctrl-C must not reach student code and pass for its crash
     signal.signal(signal.SIGTERM, _stop)

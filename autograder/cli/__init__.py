@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from autograder.errors import STAFF_FAULT_STATUS, InputError
+from autograder.startup import collect_garbage_seldom
 from rlcheck.errors import StaffFault
 
 
@@ -20,6 +21,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
+        collect_garbage_seldom()
         module = importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}")
         command: click.Command = module.command
         return command

@@ -11,7 +11,7 @@ from rlcheck.judging.credit import rejudged_mark
 from rlcheck.judging.display import wrap
 from rlcheck.judging.marks import Mark
 from rlcheck.judging.plan import Plan
-from rlcheck.judging.verdicts import Attempt, Examiner, Verdict
+from rlcheck.judging.verdicts import Examiner, TestRun, Verdict
 from rlcheck.manifest import Exercise
 from rlcheck.marking import with_feedback
 
@@ -75,7 +75,7 @@ def _disallow_relaying(verdicts: Sequence[Verdict], lent: list[Exercise], plan: 
             return
 
 
-def _passes_alone(helper: Exercise, attempt: Attempt, plan: Plan) -> bool:
+def _passes_alone(helper: Exercise, attempt: TestRun, plan: Plan) -> bool:
     checks = [answer.check for answer in attempt.answers]
     calls = [
         Call(

@@ -42,7 +42,7 @@ class Line(NamedTuple):
     in_string: bool  # it begins inside one
 
 
-class Listing:
+class CodeListing:
     def __init__(self, result: Result) -> None:
         self._result = result
         self.is_cut = result.code.count("\n") > MOST_LINES

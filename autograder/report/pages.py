@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from autograder.course.deadlines import counted
 from autograder.grade.result import Result
-from autograder.report.listing import Listing
+from autograder.report.listing import CodeListing
 from autograder.report.overview import Overview
 from autograder.report.questions import Questions
 from autograder.report.reflow import flowing, passages
@@ -26,7 +26,7 @@ _UNSHOWABLE = re.compile(
 
 
 def feedback_page(scheme: Scheme, questions: Questions, standing: Standing, result: Result) -> str:
-    work = {"standing": standing, "result": result, "listing": Listing(result)}
+    work = {"standing": standing, "result": result, "listing": CodeListing(result)}
     return "".join(_render("feedback.html", scheme=scheme, questions=questions, **work))
 
 

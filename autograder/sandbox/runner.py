@@ -200,7 +200,7 @@ class ConfinedRunner:
         _write_files({**self._program.data, **self._supplies}, process.scratch)
         try:
             self._watch.follow(process)
-            job = wire.Job(
+            job = wire.FirstRequest(
                 self._program,
                 self._exercises,
                 dict(self._left_out),

@@ -26,7 +26,7 @@ from autograder.sandbox.process import KIT, Settings
 
 def main(settings: Settings) -> None:
     grader, workspace = os.getppid(), Path.cwd()
-    server = Server(settings, workspace)
+    server = ForkServer(settings, workspace)
     gc.freeze()  # or each child's collector would touch, and so copy, every page
     with suppress(ConnectionError):
         while True:
@@ -34,7 +34,7 @@ def main(settings: Settings) -> None:
     shutil.rmtree(workspace, ignore_errors=True)  # the grader died before it could
 
 
-class Server:
+class ForkServer:
     def __init__(self, settings: Settings, workspace: Path) -> None:
         # A copy, so that the grader sees no end of file before a failure has been logged.
         self._control = socket.socket(fileno=os.dup(0))

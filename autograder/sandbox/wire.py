@@ -27,7 +27,7 @@ class Loan(NamedTuple):
     source: str  # defines those, and what they need, and nothing else of the solution
 
 
-class Job(NamedTuple):
+class FirstRequest(NamedTuple):
     """The first request. Next comes a `Loan` or None, and then lists of calls with seconds."""
 
     program: Program

@@ -75,7 +75,7 @@ def serve(
     next_request: Callable[[], Any], replies: IO[bytes], seal: Callable[[], None]
 ) -> NoReturn:
     """Load the program of the first request, then answer each batch of calls."""
-    job = wire.Job(*next_request())
+    job = wire.FirstRequest(*next_request())
     scratch = str(Path.cwd())
     sys.path.append(scratch)
     os.environ.update(
@@ -116,7 +116,7 @@ def _set_fuse(seconds: float | None) -> None:
         signal.setitimer(signal.ITIMER_PROF, 0 if seconds is None else seconds + FUSE_MARGIN)
 
 
-def _set_limits(job: wire.Job) -> None:
+def _set_limits(job: wire.FirstRequest) -> None:
     for limit, most in [
         (resource.RLIMIT_AS, int((job.mapped_mb + job.memory_mb) * 2**20)),
         (resource.RLIMIT_CPU, int(job.total_seconds) + 5),  # in case the grader is suspended

@@ -13,7 +13,7 @@ CLAIM_SECONDS = 180  # an open page renews its claim well before then
 
 
 @dataclass(slots=True)
-class Answer:
+class WrittenAnswer:
     question: str
     attempt: int
     authors: list[Standing]  # a group's answer is marked once, for them all
@@ -32,7 +32,7 @@ class Answer:
         return all(self.question in each.by_hand for each in self.authors) and not self.has_changed
 
 
-def answers_to(folder: ClassFolder, question: str) -> list[Answer]:
+def answers_to(folder: ClassFolder, question: str) -> list[WrittenAnswer]:
     """In a fixed order that says nothing of who wrote them."""
     authors: dict[int, list[Standing]] = {}
     with folder.ledger() as ledger:
@@ -46,7 +46,7 @@ def answers_to(folder: ClassFolder, question: str) -> list[Answer]:
             ):
                 authors.setdefault(each.attempt, []).append(each)
     order = sorted(authors, key=lambda attempt: zlib.crc32(b"%d" % attempt))
-    return [Answer(question, attempt, authors[attempt]) for attempt in order]
+    return [WrittenAnswer(question, attempt, authors[attempt]) for attempt in order]
 
 
 class Claims:

@@ -17,7 +17,7 @@ from autograder.errors import InputError
 from autograder.report.pages import environment, showable
 from autograder.report.standing import Standing
 from autograder.site.forms import zone_of
-from autograder.site.guard import NEEDS_LINK, Guard, refusal
+from autograder.site.guard import NEEDS_LINK, Gate, refusal
 from autograder.site.views import (
     assignment,
     attention,
@@ -36,7 +36,7 @@ from rlcheck.errors import StaffFault
 LONGEST_FORM = 8 * 2**20  # besides its files
 
 
-def make_app(state: Site, guard: Guard) -> Flask:
+def make_app(state: Site, guard: Gate) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_FORM_MEMORY_SIZE=LONGEST_FORM)
     app.extensions["rlcourse"] = state

@@ -37,7 +37,7 @@ def course_secret(home: Path, renew: bool = False) -> str:
     return path.read_text(encoding="utf-8").strip()
 
 
-class Guard:
+class Gate:
     def __init__(self, secret: str, host_names: Collection[str] = ()) -> None:
         self.secret = secret
         # Browsers give a cookie to every port of a host, but only under the cookie's own path.

@@ -17,7 +17,7 @@ from autograder.errors import InputError
 from autograder.sandbox import Confinement
 from autograder.site.app import make_app
 from autograder.site.classes import Classes
-from autograder.site.guard import Guard
+from autograder.site.guard import Gate
 from autograder.site.jobs import Jobs
 from autograder.site.views.common import Site
 
@@ -44,7 +44,7 @@ class Server:
         if ipaddress.ip_address(address).is_unspecified:
             host = socket.gethostname()
         self._host = f"[{host}]" if ":" in host else host
-        self.guard = Guard(secret, [host, *host_names])
+        self.guard = Gate(secret, [host, *host_names])
         classes = Classes(course)
         self._site = Site(classes, Jobs(classes, confinement))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait is no news

@@ -28,7 +28,7 @@ class Answer(NamedTuple):
 
 
 @dataclass
-class Attempt:
+class TestRun:
     """How one test went."""
 
     test: Test
@@ -51,7 +51,7 @@ class Verdict:
 
     exercise: Exercise
     hidden: bool
-    attempts: list[Attempt]
+    attempts: list[TestRun]
     failed_helpers: list[str] = field(default_factory=list)  # of those that it calls
 
     @property
@@ -135,7 +135,7 @@ class Examiner:
             fresh=self._spoiled and self._runner.outline().keeps_state,
         )
         tests = self._plan.tests_of(exercise, hidden)
-        verdict = Verdict(exercise, hidden, [*map(Attempt, tests)], list(failed_helpers))
+        verdict = Verdict(exercise, hidden, [*map(TestRun, tests)], list(failed_helpers))
         failed_ideas: set[str] = set()
         for attempt in verdict.attempts:
             # On top of a failed helper, a time-out only leads to a second run, which is patient.
@@ -150,7 +150,7 @@ class Examiner:
         self._spoiled = exercise.kind == "code" and not verdict.passed and not verdict.absence
         return verdict
 
-    def _attempt(self, attempt: Attempt, failed_ideas: set[str], hurried: bool) -> None:
+    def _attempt(self, attempt: TestRun, failed_ideas: set[str], hurried: bool) -> None:
         test, whole = attempt.test, self._plan.manifest.cpu_seconds
 
         def send(calls: list[Call]) -> list[Reply]:

@@ -22,7 +22,7 @@ _QUOTES = re.compile(r"""\A[rRfF]{0,2}(\"\"\"|'''|["'])|(\"\"\"|'''|["'])\)?\Z""
 
 
 @dataclass(frozen=True)
-class Definition:
+class Version:
     name: str
     state: State
     node: ast.stmt
@@ -38,19 +38,17 @@ class Definition:
 
 
 @dataclass
-class Facts:
+class SourceFacts:
     """Shared through a cache: read only."""
 
-    definitions: list[Definition] = field(
-        default_factory=list
-    )  # as "f" or "Class.method", in order
+    definitions: list[Version] = field(default_factory=list)  # as "f" or "Class.method", in order
     imports: list[str] = field(default_factory=list)  # "a.b", ".sibling", "a.name", "a.*"
     runs: list[str] = field(default_factory=list)  # the paths after %run
 
 
 @lru_cache(maxsize=CACHED)
-def facts_of(text: str) -> Facts:
-    facts = Facts(imports=_BY_NAME.findall(text), runs=_RUNS.findall(text))
+def facts_of(text: str) -> SourceFacts:
+    facts = SourceFacts(imports=_BY_NAME.findall(text), runs=_RUNS.findall(text))
     waiting: list[tuple[ast.stmt, bool]] = [(n, True) for n in reversed(parse(text).tree.body)]
     while waiting:
         node, top = waiting.pop()
@@ -60,10 +58,10 @@ def facts_of(text: str) -> Facts:
             parent = "." * node.level + (f"{node.module}." if node.module else "")
             facts.imports += [parent + alias.name for alias in node.names]
         if top:
-            facts.definitions += (Definition(*bound, node) for bound in _bound_by(node))
+            facts.definitions += (Version(*bound, node) for bound in _bound_by(node))
             for member in node.body if isinstance(node, ast.ClassDef) else ():
                 facts.definitions += (
-                    Definition(f"{getattr(node, 'name', '')}.{name}", state, member)
+                    Version(f"{getattr(node, 'name', '')}.{name}", state, member)
                     for name, state in _bound_by(member)
                 )
         top = top and not isinstance(node, DEFINITIONS)
@@ -77,9 +75,9 @@ def defined_names(exercises: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name.partition(".")[0] for name in exercises))
 
 
-def definitions(sources: Iterable[Source], names: Collection[str]) -> dict[str, list[Definition]]:
+def definitions(sources: Iterable[Source], names: Collection[str]) -> dict[str, list[Version]]:
     """Every definition of each name that has one, in order."""
-    found: dict[str, list[Definition]] = {}
+    found: dict[str, list[Version]] = {}
     for source in sources:
         if any(name in source.text for name in defined_names(names)):
             for each in facts_of(source.text).definitions:
@@ -88,7 +86,7 @@ def definitions(sources: Iterable[Source], names: Collection[str]) -> dict[str, 
     return found
 
 
-def written(sources: Iterable[Source], names: Collection[str]) -> dict[str, list[Definition]]:
+def written(sources: Iterable[Source], names: Collection[str]) -> dict[str, list[Version]]:
     """As `definitions`, without stubs and imports."""
     every = definitions(sources, names).items()
     own = {name: [each for each in found if each.state == "written"] for name, found in every}

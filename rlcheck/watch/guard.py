@@ -21,7 +21,7 @@ STUDY = 12  # a call that runs many others through the experiment gets this many
 MOST_PRINTED = 2000
 
 
-class Endless(NotDrawn):
+class NeverEnds(NotDrawn):
     """A call was stopped, and the next picture would wait for it as well."""
 
 
@@ -57,7 +57,7 @@ class Guard:
             raise
         except Stopped as stopped:
             where = describe_error(stopped.__cause__ or stopped, self._namespace).trace
-            raise Endless(
+            raise NeverEnds(
                 f"One call of your code was stopped after {self._seconds:g} seconds.\n"
                 f"Does a loop never end? It was at:\n{name_cells(where)}"
             ) from stopped

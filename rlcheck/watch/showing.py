@@ -17,7 +17,7 @@ from rlcheck.watch import SCENES_FILE
 from rlcheck.watch.cases import case_take
 from rlcheck.watch.examining import examine
 from rlcheck.watch.film import Film
-from rlcheck.watch.guard import Endless, Guard
+from rlcheck.watch.guard import Guard, NeverEnds
 from rlcheck.watch.page import Page, Take
 from rlcheck.watch.scenes import Scene
 from rlenv.experiments import Code, Lab, NotDrawn, NotWritten
@@ -87,5 +87,5 @@ def _record(
             film.begin()
         problem = f"The run ends here. {failure}" if failure else ""
         yield Take(scene.title, [film], scene.caption, problem, len(film) - 1 if failure else 0)
-        if isinstance(failure, Endless):
+        if isinstance(failure, NeverEnds):
             return

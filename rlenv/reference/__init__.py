@@ -6,6 +6,7 @@ model solutions.
 """
 
 from rlenv.reference.agent_lab import NStepSarsaAgent, mean_and_error, parameter_study, train_agent
+from rlenv.reference.bandit_runs import BanditRun, run_bandits
 from rlenv.reference.bandits import (
     bandit_learner,
     cumulative_regret,
@@ -42,6 +43,7 @@ from rlenv.reference.importance_sampling import (
     pdis_return,
     per_decision_td,
 )
+from rlenv.reference.learner_runs import run_control, run_prediction
 from rlenv.reference.n_step import n_step_return, n_step_td, rms_error
 from rlenv.reference.on_policy_control import (
     exponential_decay,
@@ -100,8 +102,6 @@ from rlenv.reference.tree_backup import (
     n_step_tree_backup,
     tree_backup_return,
 )
-from rlenv.reference.whole import run_control, run_prediction
-from rlenv.reference.whole_bandits import BanditRun, run_bandits
 
 __all__ = [
     "ActorCritic",

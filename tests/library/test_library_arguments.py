@@ -128,7 +128,7 @@ def test_a_table_of_integers_is_not_truncated():
 
 
 def test_every_topic_function_is_exported_checked_and_documented():
-    plumbing = {"__init__", "checks", "exact", "rules", "whole", "whole_bandits"}
+    plumbing = {"__init__", "checks", "exact", "rules", "learner_runs", "bandit_runs"}
     topics = [path for path in Path(ref.__file__).parent.glob("*.py") if path.stem not in plumbing]
     assert len(topics) == 13
     for path in topics:

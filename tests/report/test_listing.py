@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.grade.result import Result
-from autograder.report.listing import MOST_LINES, Listing
+from autograder.report.listing import MOST_LINES, CodeListing
 from autograder.report.reflow import Passage, flowing, passages
 from rlcheck.judging.display import PASTE, wrap
 from rlcheck.judging.marks import Mark
@@ -33,7 +33,7 @@ at the margin."""
 
 def listing_of(sources, exercise="f", feedback=""):
     marks = [Mark(exercise, False, 0, 1, "failed", feedback=feedback)]
-    return Listing(Result("a", "1", f"folder/{sources[0].label}", marks, code=listing(sources)))
+    return CodeListing(Result("a", "1", f"folder/{sources[0].label}", marks, code=listing(sources)))
 
 
 @QUICK

@@ -19,7 +19,7 @@ from autograder.course.kit import CONTENT
 from autograder.site import jobs
 from autograder.site.app import make_app
 from autograder.site.classes import Classes
-from autograder.site.guard import Guard
+from autograder.site.guard import Gate
 from autograder.site.views.common import Site
 from autograder.writing import zipped
 
@@ -143,7 +143,7 @@ class Visitor:
 def site(root, monkeypatch):
     """In this process. Its `visitor(name)` has opened the link."""
     monkeypatch.setattr(jobs.Jobs, "write_soon", lambda self, name: None)
-    classes, guard = Classes(open_course(root)), Guard("a" * 32, ["staff.example.edu"])
+    classes, guard = Classes(open_course(root)), Gate("a" * 32, ["staff.example.edu"])
     running = jobs.Jobs(classes, "auto")
     app = make_app(Site(classes, running), guard)
     app.testing, app.guard = True, guard

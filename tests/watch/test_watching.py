@@ -14,7 +14,7 @@ from rlcheck.judging.checks import ValueCheck
 from rlcheck.judging.compare import first_difference
 from rlcheck.judging.pasting import as_python
 from rlcheck.running.execute import plain
-from rlcheck.watch.guard import Endless, Guard, Interruption
+from rlcheck.watch.guard import Guard, Interruption, NeverEnds
 from rlcheck.watch.scenes import playing
 from rlenv.experiments import NotDrawn
 
@@ -128,7 +128,7 @@ def test_the_guard_stops_one_long_call_but_not_many_short_ones():
     assert len(guard.run(lambda: [namespace["spin"](0.01) for _ in range(40)])) == 40
     exec("def study(run): return [run(0.01) for _ in range(40)]", namespace)
     assert len(guard.run(lambda: namespace["study"](lambda each: namespace["spin"](each)))) == 40
-    with pytest.raises(Endless, match=r"(?s)Does a loop never end\?.*m\.py:4, in spin"):
+    with pytest.raises(NeverEnds, match=r"(?s)Does a loop never end\?.*m\.py:4, in spin"):
         guard.run(lambda: namespace["spin"](60))
 
 

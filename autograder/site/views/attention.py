@@ -12,11 +12,11 @@ from autograder.classroom.store import now
 from autograder.course.deadlines import counted
 from autograder.errors import InputError
 from autograder.report.concerns import Concern, Kind
-from autograder.report.listing import Listing, alike
+from autograder.report.listing import CodeListing, alike
 from autograder.report.standing import Standing
 from autograder.site.views.common import (
     IN_ASSIGNMENT,
-    Page,
+    StaffPage,
     back,
     marker,
     opened,
@@ -29,7 +29,7 @@ blueprint = Blueprint("attention", __name__, url_prefix=IN_ASSIGNMENT)
 SHOWN_OF_EACH_KIND = 8
 
 
-class Entry(NamedTuple):
+class AttentionEntry(NamedTuple):
     concern: Concern
     key: str
     standing: Standing | None  # None if it is about a file
@@ -42,7 +42,7 @@ def key_of(concern: Concern) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
 
 
-def entries(concerns: Iterable[Concern]) -> list[Entry]:
+def entries(concerns: Iterable[Concern]) -> list[AttentionEntry]:
     found = []
     with opened().folder.ledger() as ledger:
         facts = ledger.facts
@@ -55,7 +55,7 @@ def entries(concerns: Iterable[Concern]) -> list[Entry]:
                 work = [ledger.attempts[each.attempt]]
             sources = list(dict.fromkeys(attempt.source for attempt in reversed(work)))
             standing = ledger.standing(each.who) if is_student else None
-            found.append(Entry(each, key_of(each), standing, attempts, sources))
+            found.append(AttentionEntry(each, key_of(each), standing, attempts, sources))
     return found
 
 
@@ -63,7 +63,9 @@ def entries(concerns: Iterable[Concern]) -> list[Entry]:
 def page() -> str:
     overview, asked = opened().overview(), request.args.get("kind")
     kinds = {k: v for k, v in overview.concerns_by_kind.items() if asked in (None, k.slug)}
-    pages = {kind: Page(each, 50 if asked else SHOWN_OF_EACH_KIND) for kind, each in kinds.items()}
+    pages = {
+        kind: StaffPage(each, 50 if asked else SHOWN_OF_EACH_KIND) for kind, each in kinds.items()
+    }
     return render(
         "attention.html",
         overview=overview,
@@ -97,6 +99,6 @@ def compare(first: str, second: str) -> str:
         standings=standings,
         results=results,
         alike=alike,
-        listings=list(map(Listing, results)),
+        listings=list(map(CodeListing, results)),
         entries=entries(each for each in copies if {each.who, *each.others} == {first, second}),
     )

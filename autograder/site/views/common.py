@@ -102,7 +102,7 @@ def refuse_if_changed(
             )
 
 
-class Page(Generic[T]):
+class StaffPage(Generic[T]):
     """The part of a long list that the address asks for."""
 
     def __init__(self, every: Sequence[T], size: int) -> None:

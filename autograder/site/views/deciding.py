@@ -9,7 +9,15 @@ from autograder.classroom.store import now
 from autograder.course.deadlines import counted
 from autograder.errors import InputError
 from autograder.site import forms
-from autograder.site.views.common import IN_ASSIGNMENT, Page, back, decide, marker, opened, render
+from autograder.site.views.common import (
+    IN_ASSIGNMENT,
+    StaffPage,
+    back,
+    decide,
+    marker,
+    opened,
+    render,
+)
 
 blueprint = Blueprint("deciding", __name__, url_prefix=IN_ASSIGNMENT)
 
@@ -47,7 +55,7 @@ def history() -> str:
             runs[-1].append(each)
         else:
             runs.append([each])
-    return render("history.html", page=Page(runs[::-1], 50))
+    return render("history.html", page=StaffPage(runs[::-1], 50))
 
 
 def _were_made_together(first: Decision, second: Decision) -> bool:

@@ -9,11 +9,11 @@ from autograder.classroom.decisions import Change, Decision, Remark, SetScore, i
 from autograder.course.deadlines import counted
 from autograder.errors import InputError
 from autograder.site import forms, rubrics
-from autograder.site.answers import Answer, Claims, answers_to
+from autograder.site.answers import Claims, WrittenAnswer, answers_to
 from autograder.site.figures import gallery_of
 from autograder.site.views.common import (
     IN_ASSIGNMENT,
-    Page,
+    StaffPage,
     back,
     decide,
     marker,
@@ -50,7 +50,7 @@ def question(question: str) -> str:
         question=question,
         answers=every,
         marked=sum(each.is_marked for each in every),
-        page=Page(numbered, 50),
+        page=StaffPage(numbered, 50),
         item=item,
         rubric=rubric,
         uses={each.id: sum(each.id in items for items in given) for each in rubric},
@@ -129,7 +129,7 @@ def toggle_names() -> Response:
     return back()
 
 
-def _change(answer: Answer, pressed: str) -> Change | None:
+def _change(answer: WrittenAnswer, pressed: str) -> Change | None:
     question, folder = answer.question, opened().folder
     if pressed == "remark":
         return Remark(question, forms.text("remark"))
@@ -153,24 +153,24 @@ def _change(answer: Answer, pressed: str) -> Change | None:
     return SetScore(question, folder.scheme.rubric_points(question, items) or 0, items)
 
 
-def _mark_of(answer: Answer) -> Decision | None:
+def _mark_of(answer: WrittenAnswer) -> Decision | None:
     history = opened().folder.decisions(answer.authors[0].student.id)
     return in_force(history).get(SetScore(answer.question, 0).slot)
 
 
-def _answers(question: str) -> list[Answer]:
+def _answers(question: str) -> list[WrittenAnswer]:
     if question not in opened().folder.scheme.written:
         abort(404, "There is no such written question.")
     return answers_to(opened().folder, question)
 
 
-def _unmarked_after(answers: list[Answer], attempt: int | None) -> list[int]:
+def _unmarked_after(answers: list[WrittenAnswer], attempt: int | None) -> list[int]:
     """Round the whole list, so that it ends with this one if that is unmarked."""
     start = next((at + 1 for at, each in enumerate(answers) if each.attempt == attempt), 0)
     return [each.attempt for each in answers[start:] + answers[:start] if not each.is_marked]
 
 
-def _position(answers: list[Answer], attempt: int) -> int:
+def _position(answers: list[WrittenAnswer], attempt: int) -> int:
     attempts = [each.attempt for each in answers]
     if attempt not in attempts:
         abort(410, "This answer no longer counts: newer work came in, or its author was excused.")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from flask import Blueprint, request
 
-from autograder.report.listing import Line, Listing
+from autograder.report.listing import CodeListing, Line
 from autograder.report.overview import Overview
 from autograder.report.standing import Cause, Standing
-from autograder.site.views.common import IN_ASSIGNMENT, Page, opened, render, result_of
+from autograder.site.views.common import IN_ASSIGNMENT, StaffPage, opened, render, result_of
 
 blueprint = Blueprint("misunderstood", __name__, url_prefix=IN_ASSIGNMENT)
 NO_CAUSE = "Failed or not begun, with no cause found"
@@ -40,7 +40,7 @@ class Group(NamedTuple):
         result = result_of(max(self.students, key=lambda each: sum(each.by_tests.values())))
         failed = [each for each in result.marks if each.exercise == name and each.feedback]
         failed.sort(key=lambda each: (each.status != "failed", not each.diagnosis))
-        listing, feedback = Listing(result), failed[0].feedback if failed else ""
+        listing, feedback = CodeListing(result), failed[0].feedback if failed else ""
         is_hidden = bool(failed) and failed[0].hidden
         return Example(feedback, listing.excerpt(name), listing.named_in(name), is_hidden)
 
@@ -54,7 +54,7 @@ def page() -> str:
         "misunderstood.html",
         overview=overview,
         asked=asked,
-        page=Page([each for each in _groups(overview) if each.cause.exercise in shown], 12),
+        page=StaffPage([each for each in _groups(overview) if each.cause.exercise in shown], 12),
         wrong_choices=lambda question: _by_choice(overview, question),
     )
 

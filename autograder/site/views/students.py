@@ -9,12 +9,19 @@ from werkzeug import Response
 from autograder.classroom.decisions import in_force
 from autograder.report import pages
 from autograder.report.concerns import Concern, Kind
-from autograder.report.listing import Listing
+from autograder.report.listing import CodeListing
 from autograder.report.search import names_text, search, search_text
 from autograder.report.standing import Standing
 from autograder.site.figures import gallery_of
 from autograder.site.views.attention import entries
-from autograder.site.views.common import IN_ASSIGNMENT, Page, opened, render, result_of, standing_of
+from autograder.site.views.common import (
+    IN_ASSIGNMENT,
+    StaffPage,
+    opened,
+    render,
+    result_of,
+    standing_of,
+)
 
 blueprint = Blueprint("students", __name__, url_prefix=IN_ASSIGNMENT)
 
@@ -24,7 +31,7 @@ def table() -> str:
     order = request.args.get("sort", "Student")
     found = search(request.args.get("find", ""), opened().folder.standings(), search_text)
     found.sort(key=_sort_key(order.removeprefix("-")), reverse=order.startswith("-"))
-    return render("students.html", page=Page(found, 100), order=order)
+    return render("students.html", page=StaffPage(found, 100), order=order)
 
 
 @blueprint.get("/students/<student>")
@@ -53,7 +60,7 @@ def page(student: str) -> str:
         standing=standing,
         shown=shown,
         result=result,
-        listing=Listing(result),
+        listing=CodeListing(result),
         gallery=gallery_of(folder, shown.attempt),
         attempts=attempts,
         summaries=summaries,

@@ -15,7 +15,7 @@ from autograder.site.views.common import back, render, site
 blueprint = Blueprint("term", __name__)
 
 
-class Row(NamedTuple):
+class AssignmentRow(NamedTuple):
     name: str
     title: str = ""
     overview: Overview | None = None
@@ -34,11 +34,13 @@ def set_name() -> Response:
     return back()
 
 
-def _row(name: str) -> Row:
+def _row(name: str) -> AssignmentRow:
     classes = site().classes
     try:
         if found := classes.get(name):
-            return Row(name, found.folder.assignment.title, found.overview(), chores(found))
-        return Row(name, classes.course.assignment(name).title)
+            return AssignmentRow(
+                name, found.folder.assignment.title, found.overview(), chores(found)
+            )
+        return AssignmentRow(name, classes.course.assignment(name).title)
     except InputError as error:  # one broken assignment must not hide the others
-        return Row(name, error=str(error))
+        return AssignmentRow(name, error=str(error))

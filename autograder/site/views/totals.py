@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from autograder.classroom.term import TermRow, write_term
 from autograder.report.search import names_text, search
-from autograder.site.views.common import Page, render, site
+from autograder.site.views.common import StaffPage, render, site
 
 blueprint = Blueprint("totals", __name__)
 _writing = threading.Lock()
@@ -19,7 +19,7 @@ def page() -> str:
     term = site().classes.totals()
     rows = search(request.args.get("find", ""), term.rows, _search_text)
     students = {name: url_for("students.table", assignment=name) for name in term.maxima}
-    return render("totals.html", term=term, students=students, page=Page(rows, 100))
+    return render("totals.html", term=term, students=students, page=StaffPage(rows, 100))
 
 
 @blueprint.get("/term.csv")
