@@ -15,7 +15,17 @@ import psutil
 
 from autograder.course.seed import VARIABLE
 from autograder.sandbox.kinds import choose
-from benchmarks import classes, commands, learners, mdps, reruns, staff_site, submissions, sweeps
+from benchmarks import (
+    classes,
+    commands,
+    figures,
+    learners,
+    mdps,
+    reruns,
+    staff_site,
+    submissions,
+    sweeps,
+)
 from benchmarks.bench import Bench
 from benchmarks.timing import require
 
@@ -26,6 +36,7 @@ ROWS = {
     "site": [staff_site.pages],
     "grade": [submissions.grade],
     "student": [submissions.student],
+    "figures": [figures.figures],
     "sweeps": [sweeps.sweeps],
     "control": [mdps.control],
     "planning": [mdps.planning],
@@ -40,6 +51,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--quick", action="store_true", help="small sizes, to try the harness")
     parser.add_argument("--assignment", default="04-n-step", help="the one that the peers grade")
+    parser.add_argument("--alone", action="store_true", help="leave out the other assignments")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; choose from {', '.join(ROWS)}")
@@ -50,7 +62,7 @@ def main() -> None:
     if options.quick:
         print("\nThese are `--quick` sizes, to which the targets do not apply.")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), options.assignment, options.quick)
+        bench = Bench(Path(scratch), options.assignment, options.quick, options.alone)
         for name in options.rows or ROWS:
             start = time.perf_counter()
             for part in ROWS[name]:

@@ -25,6 +25,7 @@ class Bench:
     scratch: Path
     assignment: str  # the one that the peers grade too
     quick: bool
+    alone: bool = False  # the other assignments are left out
 
     def size(self, quick: T, full: T) -> T:
         return quick if self.quick else full
@@ -41,7 +42,7 @@ class Bench:
     def names(self) -> list[str]:
         """The main assignment, then the others."""
         others = [name for name in self.course.names if name != self.assignment]
-        return [self.assignment, *self.size(others[:1], others)]
+        return [self.assignment, *([] if self.alone else self.size(others[:1], others))]
 
     def edition(self, name: str) -> Edition:
         return read_edition(self.course.assignment(name))

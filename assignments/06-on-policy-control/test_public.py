@@ -184,7 +184,7 @@ def test_sarsa__extreme_gamma(student, draw):
 
 def test_sarsa__legal_actions(student, draw):
     """States with fewer legal actions than the table has columns."""
-    check_plays(student, LEARNER, fewer_actions(draw, [3, 6], low=NEGATIVE))
+    check_plays(student, LEARNER, fewer_actions(draw, [3, 4, 6, 9], low=NEGATIVE))
     check_plays(
         student, LEARNER, fewer_actions(draw, [], terminated=False), unless_failed="cut_off"
     )

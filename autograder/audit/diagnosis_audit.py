@@ -57,6 +57,8 @@ def _doubts(
 
 def _formula_doubts(finding: Finding, plan: Plan, runner: Runner) -> Iterator[str]:
     failure = finding.failure
+    if not any(formula.symbols() for formula in failure.model.outputs.values()):
+        return  # such as True or False, which is said of the case that is shown and of no other
     call = Call(failure.check.call.function, fresh(failure.form.recorded.arguments, 1.9, 0.97))
     [yours], [right] = runner.run([call]), plan.key.replies([call])
     if yours.actions != failure.reply.actions or right.actions != yours.actions:

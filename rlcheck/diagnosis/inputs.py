@@ -127,6 +127,9 @@ def rearranged(arguments: Arguments) -> Arguments:
         for state, action in zip(episode.states, episode.actions, strict=False):
             least[state] = max(least[state], action + 1)
         arguments["n_legal"] = [draw.randint(each, most) for each in least]
+    env = find(arguments, ScriptedEnv)
+    if env is not None and len(set(env.n_legal)) > 1:
+        env.n_legal = [draw.randint(1, env.n_actions) for _ in env.n_legal]
     return arguments
 
 
