@@ -26,18 +26,22 @@ SLIPS = {
     r"could not be broadcast|could not broadcast|not aligned|mismatch in its core": (
         "combines arrays of different shapes"
     ),
+    r"inhomogeneous shape": "builds an array from rows of different lengths",
     r"setting an array element with a sequence": "stores a whole row where one number belongs",
-    r"read-only": "writes into an array that belongs to the environment",
+    r"read-only": "writes into an array that may only be read, such as the environment's",
     r"Cannot cast ufunc .* to dtype\('int": "adds fractions to an array of integers",
     r"referenced before assignment|not associated with a value": (
         "uses a variable before it has been given a value"
     ),
     r"^name .* is not defined": "uses a name that is not defined",
-    r"empty sequence|zero-size array|from (an )?empty|(is|be) empty": "takes an item from nothing",
+    r"empty sequence|zero-size array|from (an )?empty|(is|be) empty": "finds no item to take",
     r"required positional argument|positional arguments? but": (
-        "calls a function with the wrong number of arguments"
+        "defines or calls a function with the wrong number of arguments"
     ),
-    r"maximum recursion depth": "calls itself without reaching a case that ends the recursion",
+    r"maximum recursion depth": (
+        "nests its calls more deeply than Python allows, which is about 1,000. Either nothing ends "
+        "the recursion, or this case takes so many steps that it needs a loop"
+    ),
     r"math domain error": "takes the logarithm or root of a number that has none",
     r"math range error": "computes a number too large for a float",
     r"can't multiply sequence|can only concatenate|'list' and '|' and 'list'": (
@@ -48,9 +52,10 @@ SLIPS = {
     r"object has no attribute": "asks an object for an attribute that it does not have",
     r"^axis -?\d+ is out of bounds": "names an axis that the array does not have",
     r"values to unpack|cannot unpack": "unpacks a value into the wrong number of names",
-    r"unsupported operand": "computes with something that is not a number",
+    r"unsupported operand type\(s\) for \^|'bitwise_xor'": "uses ^, but a power is **",
+    r"unsupported operand": "uses an operator on a kind of value that does not support it",
     r"does not support item assignment|cannot assign to field": "assigns to what cannot change",
-    r"unexpected keyword argument": "passes a function an argument that it does not take",
+    r"unexpected keyword argument": "has a function that is given an argument it does not take",
     r"only (0-dimensional|size-1|length-1) arrays": "gives an array where one number is needed",
     r"^action -?\d+ is not legal": "takes an action that is not legal",
     r"^step\(\) was called after the episode term": "steps on after the episode has terminated",
@@ -74,7 +79,9 @@ def crash(failure: Failure) -> Iterator[Finding]:
         zeros = [
             LETTERS.get(n, n) for n, v in failure.arguments.items() if type(v) is float and not v
         ]
-        yield Finding("Yours divides by 0.", f"Here {listed(zeros)} is 0." * bool(zeros), failure)
+        yield Finding(
+            "Yours divides by 0.", f"Here {' = '.join(zeros)} = 0." * bool(zeros), failure
+        )
     elif "values to unpack" in error.message and (method := _last_call(failure)):
         detail = f"It returns {RETURNS[method]}."
         yield Finding(
@@ -164,6 +171,10 @@ def _bad_index(
         if type(index) is int and not -length <= index < length:
             detail = f"it asks for index {index}"
             detail += f" on axis {axis}" * (len(shape) > 1)
+            if length and index < 0:
+                detail = setting(failure, f"{detail}, but the lowest is {-length}.")
+                yield Finding(f"Yours reads before the start of {name}.", detail, failure)
+                return
             detail += f", but the last is {length - 1}" if length else ", but it is empty"
             detail += _meaning(failure, field if known else "", name, axis, index, length)
             yield Finding(f"Yours reads past the end of {name}.", setting(failure, detail), failure)

@@ -42,8 +42,15 @@ def causes(evidence: Evidence) -> list[Finding]:
     for manner in {_manner(each.failure.reply) for each in chosen if not each.needs_a_past}:
         first = next(each for each in chosen if _manner(each.failure.reply) == manner)
         for condition in _look(partial(_condition, evidence), first.failure):
-            first.remarks += f" In these tests it goes wrong only when {condition}."
+            verb = _verb(evidence, first.failure.reply)
+            first.remarks += f" In these tests it {verb} only when {condition}."
     return chosen or _look(_only_when, evidence)
+
+
+def seen_slips(evidence: Evidence) -> list[Finding]:
+    """What the code was seen to do, such as to store fractions in an array of integers."""
+    found = (each for failure in evidence.read for each in _look(accidents.slips, failure))
+    return [each for each in found if each.explains_all]
 
 
 def _candidates(evidence: Evidence) -> list[Finding]:
@@ -135,6 +142,13 @@ def _manner(reply: Reply) -> str | None:
     return reply.error.kinds[0] if reply.error else None
 
 
+def _verb(evidence: Evidence, like: Reply) -> str:
+    """A condition covers only the cases that fail in one way, and leaves other ways open."""
+    if all(_manner(each.reply) == _manner(like) for each in evidence.answers if not each.right):
+        return "goes wrong"
+    return "fails in this way" if like.error else "returns a wrong result"
+
+
 def _condition(evidence: Evidence, like: Failure, alone: bool = False) -> Iterator[str]:
     """What the cases share that fail in the same way as this one."""
     failing, others = [], []
@@ -150,6 +164,5 @@ def _condition(evidence: Evidence, like: Failure, alone: bool = False) -> Iterat
 def _only_when(evidence: Evidence) -> Iterator[Finding]:
     for failure in evidence.failures[:1]:
         for condition in _condition(evidence, failure, alone=True):
-            reply = failure.reply
-            verb = "never ends" if reply.stopped else "crashes" if reply.error else "goes wrong"
+            verb = "runs out of time" if failure.reply.stopped else _verb(evidence, failure.reply)
             yield Finding(f"In these tests, yours {verb} only when {condition}.", "", failure)

@@ -27,7 +27,9 @@ def wrong_draws(failure: Failure) -> Iterator[Finding]:
     )
     if right and not made and len(failure.reply.value) == 1:
         yield Finding(
-            "Yours draws nothing at random.", "It always returns the same action.", failure
+            "Yours makes no random choice in a case that needs one.",
+            "It returns the same action on every call.",
+            failure,
         )
     for name, words in DISTRIBUTIONS.items():
         expected, yours = (
@@ -35,6 +37,8 @@ def wrong_draws(failure: Failure) -> Iterator[Finding]:
         )
         if not expected or not yours:
             continue
+        if name != "beta" and not any(f.symbols() for rows in yours for f in chain(*rows)):
+            continue  # a standard draw may be scaled afterwards
         # One draw for each arm, or one for all of them, comes to the same.
         columns = [
             [[*chain(*each)] for each in zip(*side, strict=True)] for side in (expected, yours)
@@ -60,7 +64,8 @@ def wrong_tallies(evidence: Evidence) -> Iterator[Finding]:
     fixed = [e for e in failures if len(e.reply.value) == 1 and "q" in e.arguments]
     lowest = [str(each.arguments["q"].argmin()) for each in fixed]
     if len(set(lowest)) > 1 and lowest == [min(each.reply.value) for each in fixed]:
-        yield Finding("Yours takes the action with the lowest value to be the best.", "", fixed[0])
+        headline = "Yours returns the action with the lowest value, in the case below."
+        yield Finding(headline, "", fixed[0])
         return
     found = (each for failure in failures for each in _tally(failure))
     yield from sorted(found, key=lambda each: each.vagueness)[:1]
@@ -100,13 +105,14 @@ def _habits(failure: Failure, row: Table, shares: dict[int, float]) -> dict[str,
     greedy = "epsilon" in failure.arguments and len(best) == 1
     excess = shares[best[0]] - chances.get(best[0], 0) if greedy else 0
     only = absent[0] if len(absent) == 1 and absent != best else None
-    avoids_best = greedy and absent == best and len(chances) > 1
+    avoids_best = greedy and absent == best and failure.arguments["epsilon"] == 1
     return {
-        "returns the same action on every call": len(chosen) == 1 and len(absent) > 1,
+        "returns the same action on every call, in a case where it should not": len(chosen) == 1
+        and len(absent) > 1,
         "never returns the last action, in a case where it should": only == len(row) - 1,
         "never returns action 0, in a case where it should": only == 0,
         "never picks the best action when it explores": avoids_best,
-        "never returns an action that it often should": bool(absent),
-        "returns the best action too seldom": excess < -0.05,
-        "returns the best action too often": excess > 0.05,
+        "never returns one of the actions, in a case where it often should": bool(absent),
+        "returns the best action too seldom, in the case below": excess < -0.05,
+        "returns the best action too often, in the case below": excess > 0.05,
     }

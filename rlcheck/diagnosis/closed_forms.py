@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from rlcheck.diagnosis.algebra import Applied, Formula, Symbol
-from rlcheck.diagnosis.differences import Difference, kind
+from rlcheck.diagnosis.differences import Difference, kind, ratio
 from rlcheck.diagnosis.notation import Notation, listed, number, sole_symbol, weighted
 
 FUNCTIONS = {
@@ -28,9 +28,33 @@ def differences_in_form(expected: Formula, yours: Formula, names: Notation) -> l
     right, used = _functions(expected), _functions(yours)
     found = [Difference(f"has no {FUNCTIONS[name]}") for name in sorted(right - used)]
     found += [Difference(f"has an extra {FUNCTIONS[name]}") for name in sorted(used - right)]
-    found += _inputs(expected.symbols(), yours.symbols(), names, "leaves out", "does not use {}")
-    found += _inputs(yours.symbols(), expected.symbols(), names, "brings in", "should not use {}")
-    return found or [Difference("combines the right quantities in another way")]
+    found += _inputs(
+        expected.symbols(), yours.symbols(), names, "leaves out", "does not use {} here"
+    )
+    found += _inputs(
+        yours.symbols(), expected.symbols(), names, "brings in", "should not use {} here"
+    )
+    return found or [_rearranged(expected, yours, names)]
+
+
+def _rearranged(expected: Formula, yours: Formula, names: Notation, where: str = "") -> Difference:
+    """Both formulas have the same inputs and functions."""
+    if (factor := ratio(yours, expected)) is not None and not _functions(factor):
+        text = f"In this case, yours has the extra factor {names.formula(factor)}{where}."
+        return Difference(f"has a wrong factor{where}", text)
+    outer = _outermost(expected), _outermost(yours)
+    if outer[0] and outer[1] and outer[0].function == outer[1].function != "bracket":
+        inside = f" inside the {FUNCTIONS[outer[0].function]}"
+        return _rearranged(outer[0].arguments[0], outer[1].arguments[0], names, inside)
+    if len(expected) == 1 < len(yours):
+        return Difference(f"has a sum{where} where a single product belongs")
+    return Difference("combines the right quantities in another way")
+
+
+def _outermost(formula: Formula) -> Applied | None:
+    """The function of one argument that is all of the formula, if there is one."""
+    applied = (each for each in formula.factors() if isinstance(each, Applied))
+    return next((e for e in applied if len(e.arguments) == 1 and Formula.of(e) == formula), None)
 
 
 def marks(expected: str, yours: str) -> tuple[str, str]:

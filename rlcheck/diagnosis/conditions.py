@@ -13,13 +13,14 @@ from rlenv import Episode, TabularEnv
 
 # How often a fact that has nothing to do with the mistake would part the cases so well.
 # The first must do where the fact parts them exactly, and only adds to a cause that was found.
-LIKELY, SURELY = 0.1, 0.01
+LIKELY, SURELY = 0.05, 0.01
+FEWEST_FAILING, FEWEST_OTHERS = 2, 3
 TOO_LARGE_FOR_EXP = 700
 
 
 def shared_by(failing: Sequence[Arguments], others: Sequence[Arguments], alone: bool) -> str | None:
     """A clause that is true of every failing case, and of so few others that it is no accident."""
-    if not failing or not others:
+    if not failing or len(others) < FEWEST_OTHERS:
         return None
     facts, other_facts = ([[*_facts(each)] for each in side] for side in (failing, others))
     exceptions = {
@@ -32,11 +33,15 @@ def shared_by(failing: Sequence[Arguments], others: Sequence[Arguments], alone: 
     best = min(exceptions, key=exceptions.__getitem__)
     count, extra = len(failing), exceptions[best]
     chance = math.comb(count + extra, count) / math.comb(count + len(others), count)
+    if best.endswith("∞") and not extra:  # a hang ends a test, so one such case may be all there is
+        return best
+    if count < FEWEST_FAILING:
+        return None
     return best if chance <= (SURELY if extra or alone else LIKELY) else None
 
 
 def _facts(arguments: Arguments) -> Iterator[str]:
-    """The likeliest causes come first."""
+    """The likeliest causes come first. What is usual, such as γ < 1, points to no cause."""
     scalars = {letter(n): v for n, v in arguments.items() if isinstance(v, int | float)}
     for name, value in scalars.items():
         if isinstance(value, bool) or value == math.inf:
@@ -68,9 +73,8 @@ def _of_number(name: str, value: float) -> Iterator[str]:
     facts = {
         f"is {value:g}": value in (0, 1),
         "is 0 or 1": value in (0, 1) and isinstance(value, float),
-        "is above 0": value > 0 and name != "γ",
-        "is above 1": value > 1,
-        "is below 1": value < 1,
+        "is above 0": value > 0 and isinstance(value, int),
+        "is above 1": value > 1 and name == "n",
         "is negative": value < 0,
     }
     yield from (f"{name} {fact}" for fact in _true({**facts}))
@@ -115,10 +119,11 @@ def _of_table(name: str, table: NDArray[np.float64], arguments: Arguments) -> li
             f"{shown} is very large{' beside τ' * ('temperature' in arguments)}": size
             > TOO_LARGE_FOR_EXP,
             f"entries of {shown} tie for the highest": row and (table == table.max()).sum() > 1,
-            f"no entry of {shown} is positive": table.any() and table.max() <= 0,
+            f"no entry of {shown} is positive": (row or name == "Q")
+            and table.any()
+            and table.max() <= 0,
             f"{shown} has a negative entry": row and table.min() < 0,
             f"{shown} holds a 0": (row or name in DISTRIBUTIONS) and not table.all(),
-            f"{shown} does not start at 0": table.any() and path_of(arguments) is not None,
             f"{shown} starts at 0": not table.any() and not row,
         }
     )

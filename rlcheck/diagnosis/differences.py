@@ -108,6 +108,8 @@ def of_factors(expected: Formula, yours: Formula, what: str, names: Notation) ->
         general = ("lacks a " if lacks else "has an extra ") + (
             "division by" if divides else "factor"
         )
+        if not all(isinstance(each, Symbol) for each, _ in lacks or extra):  # such as 1 − λ³
+            general += " an expression in" if divides else " that depends on"
         text = f"{subject} {'lacks the' if lacks else 'has the extra'} factor {texts[bool(extra)]}."
         found.append(Difference(f"{general} {kinds[bool(extra)]}", text))
     return found

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rlcheck.calls import Runner
-from rlcheck.diagnosis.causes import causes
+from rlcheck.diagnosis.causes import causes, seen_slips
 from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
-from rlcheck.diagnosis.known import known_mistakes
+from rlcheck.diagnosis.known import is_thin, known_mistakes
 from rlcheck.diagnosis.notation import listed
 from rlcheck.diagnosis.prefixes import prefixes
 from rlcheck.diagnosis.specimens import size
@@ -58,7 +58,10 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
     if evidence.failures and exercise.kind == "code":
         mistakes = known_mistakes(evidence)
         findings = [] if mistakes else causes(evidence)
-    diagnosis = _diagnosis(verdict, mistakes, findings)
+    if mistakes:  # what is seen comes before a match that may be an accident
+        findings = (causes(evidence) if is_thin(evidence) else seen_slips(evidence))[:1]
+    doubted = bool(mistakes) and (bool(findings) or is_thin(evidence))
+    diagnosis = _diagnosis(verdict, mistakes, findings, doubted)
 
     whole = part = None
     case = next((f"{a.test.title}:\n\n{a.failure}" for a in verdict.attempts if a.failure), "")
@@ -92,20 +95,20 @@ def repeat(public: Mark, hidden: Mark, verdict: Verdict) -> Mark:
 
 
 def _diagnosis(
-    verdict: Verdict, mistakes: list[KnownMistake], findings: list[Finding]
+    verdict: Verdict, mistakes: list[KnownMistake], findings: list[Finding], doubted: bool
 ) -> Diagnosis | None:
-    parts = [
-        f"{wrap(f'Your numbers {also}match a solution that {each.does}.')}\n{wrap(each.hint)}"
-        for each, also in zip(mistakes, ("", "also "), strict=False)
-    ]
-    parts += [_text(each, again=bool(at)) for at, each in enumerate(findings)]
+    parts = [_text(each, again=bool(at)) for at, each in enumerate(findings)]
+    doubt = " Another mistake could give the same numbers, but if this one is yours:" * doubted
+    for each, also in zip(mistakes, ("", "also "), strict=False):
+        match = wrap(f"Your numbers {also}match a solution that {each.does}.{doubt}")
+        parts.append(f"{match}\n{wrap(each.hint)}")
     if verdict.changed:
         changes = wrap(
             f"Yours changes {listed(verdict.changed)}, and its caller is left with the change. "
             "Sorting, += and assigning to an entry all change the original, also through a row, a "
             "slice or np.asarray."
         )
-        parts.insert(len(mistakes), changes)
+        parts.insert(len(parts) if mistakes else 0, changes)
     if not parts:
         return None
     kind = findings[0].kind if findings and not verdict.changed else "observed"
@@ -129,7 +132,9 @@ def _text(finding: Finding, again: bool = False) -> str:
 def _show(title: str, answer: Answer, note: str = "") -> str:
     check, reply, _ = answer
     heading = f"{title}: {check.case.title or note}".rstrip()
-    parts = [wrap(heading), show_arguments(check.call), check.explain(reply)]
+    # A question takes no arguments, so there is no case to paste.
+    call = show_arguments(check.call) if check.call.arguments else ""
+    parts = [wrap(heading), call, check.explain(reply)]
     if reply.printed:
         parts.append(f"Your code printed:\n{indent(reply.printed.rstrip(), 4)}")
     return "\n\n".join(part.rstrip() for part in parts if part)

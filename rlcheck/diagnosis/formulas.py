@@ -7,7 +7,7 @@ import numpy as np
 
 from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.algebra import Formula, Symbol
-from rlcheck.diagnosis.derivation import Place, flattened
+from rlcheck.diagnosis.derivation import SETTLED, Place, flattened
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.inputs import find, path_of, sweeps
 from rlcheck.diagnosis.notation import Notation, counted, indexed, letter, listed, number
@@ -23,11 +23,14 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
         return
     if METHOD_CALLS in failure.arguments:
         return
-    if all(type(each) is int for each in flattened(failure.check.expected.value)):
-        return  # steps and actions have no formula
+    if all(isinstance(each, int) for each in flattened(failure.check.expected.value)):
+        return  # steps, actions and verdicts have no formula
     is_formula = () in failure.model.outputs or any(
         each.symbols() for each in failure.model.outputs.values()
     )
+    if sweeps(failure.arguments) and (unswept := list(_unswept(failure))):
+        yield unswept[0]
+        return
     point, shown = dict(failure.point), 0
     for place, expected in failure.model.outputs.items():
         yours = failure.yours.outputs[place]
@@ -46,6 +49,26 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
             note = OUTCOMES if "r(" in found.picture else legend(names, expected, yours)
             note += _about_the_row(failure, place)
             yield finding(found, where, failure, names, note)
+
+
+def _unswept(failure: Failure) -> Iterator[Finding]:
+    """Values that may never have been swept, or only once, show no equation of the program's."""
+    right, yours = failure.check.expected.value, failure.reply.value
+    for state, value in enumerate(yours):
+        if value == 0 and abs(right[state]) > SETTLED:
+            detail = (
+                f"V[{state}] should be {number(right[state])}. Check that the sweeps reach this "
+                "state, and that nothing holds its value at 0."
+            )
+            yield Finding("Yours gives exactly 0 to a state that is not worth 0.", detail, failure)
+    reads = [
+        any(each.name == "V" for formula in side.outputs.values() for each in formula.symbols())
+        for side in (failure.model, failure.yours)
+    ]
+    if reads == [True, False]:
+        headline = "Yours returns values that take nothing from the next states, in the case below."
+        detail = "Either it stops after its first sweep, or its sweeps do not read the values."
+        yield Finding(headline, detail, failure, topics=frozenset(["stopping"]))
 
 
 def finding(

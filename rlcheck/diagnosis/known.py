@@ -21,6 +21,7 @@ from rlcheck.manifest import Exercise, KnownMistake
 RIGHT = None  # the sketch of a right reply
 NEIGHBOURS = 2  # for each test
 FEWEST_WITNESSES = 2  # cases that show one of two mistakes without the other
+FEWEST_VALUES = 3  # on fewer wrong results, quite different mistakes often agree
 
 
 def suspects(exercise: Exercise, catalogue: Sequence[KnownMistake]) -> list[list[KnownMistake]]:
@@ -45,6 +46,16 @@ def known_mistakes(evidence: Evidence) -> list[KnownMistake]:
     pairs = combinations(filter(matcher.is_witnessed, groups[0]), 2)
     sharing = [pair for pair in pairs if matcher.share(*pair)]
     return list(sharing[0]) if len(sharing) == 1 else []
+
+
+def is_thin(evidence: Evidence) -> bool:
+    """Whether so few results are wrong that a match could be an accident."""
+    wrong = [(check, reply) for check, reply, right in evidence.answers if not right]
+    if any(reply.error or check.call.draws for check, reply in wrong):
+        return False  # an error's words and moment, or a whole tally, had to match
+    return (
+        len({repr((check.expected.value, reply.value)) for check, reply in wrong}) < FEWEST_VALUES
+    )
 
 
 def fits(evidence: Evidence, mistake: KnownMistake) -> bool:

@@ -76,7 +76,7 @@ def _remedies(arguments: Arguments) -> Iterator[Remedy]:
     def swap(first: str, second: str) -> Remedy:
         names = " and ".join(LETTERS.get(each, each) for each in (first, second))
         return Remedy(
-            f"has {names} in each other's place",
+            f"works as if {names} were in each other's place",
             lambda given: {first: given[second], second: given[first]},
         )
 

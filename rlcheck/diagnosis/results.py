@@ -1,13 +1,14 @@
 """What can be seen in the returned value itself: its shape, its order and its rounding."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.derivation import flattened
-from rlcheck.diagnosis.evidence import Evidence, Failure, Finding
+from rlcheck.diagnosis.evidence import UNREADABLE, Evidence, Failure, Finding
 from rlcheck.diagnosis.formulas import setting
 from rlcheck.diagnosis.inputs import path_of
 from rlcheck.diagnosis.notation import counted, listed, number
@@ -117,14 +118,31 @@ def patterns(evidence: Evidence) -> Iterator[Finding]:
         return
     whole = all(isinstance(each, int) for right, _ in pairs for each in flattened(right))
     if all(type(right) is bool for right, _ in pairs):
-        yield _wrong_verdicts(failures)
+        yield _wrong_verdicts(failures, evidence)
         return
     for words, holds in (WHOLE if whole else REAL).items():
         if all(holds(*pair, failure) for pair, failure in zip(pairs, failures, strict=True)):
-            yield Finding(f"Yours {words}.", "", failures[min(1, len(failures) - 1)])
+            always = len(set(map(repr, pairs))) > 1 and _holds_when_right(holds, evidence, failures)
+            where = "" if always else ", in the case below"
+            detail = f"So it does in all {len(pairs)} cases with a wrong result."
+            shown = failures[min(1, len(failures) - 1)]
+            yield Finding(f"Yours {words}{where}.", detail * (not always and len(pairs) > 1), shown)
             return
     if whole and isinstance(pairs[0][0], list):
         yield _other_members(*pairs[0], failures[0])
+
+
+def _holds_when_right(holds: Pattern, evidence: Evidence, like: list[Failure]) -> bool:
+    """A habit must also show in the cases that the program gets right."""
+    passed = [
+        Failure(replace(like[0].specimen, check=check, label=None), reply)
+        for check, reply, right in evidence.answers
+        if right and not reply.error
+    ]
+    try:
+        return all(holds(each.reply.value, each.reply.value, each) for each in passed)
+    except UNREADABLE:
+        return False
 
 
 def _same(first: Any, second: Any) -> bool:
@@ -150,9 +168,9 @@ def _states(failure: Failure) -> list[int]:
     return list(getattr(path_of(failure.arguments), "states", []))
 
 
-def _last_visits(right: Any, yours: Any, failure: Failure) -> bool:
+def _last_visits(_: Any, yours: Any, failure: Failure) -> bool:
     last = {state: step for step, state in enumerate(_states(failure)[:-1])}
-    return bool(last) and _lists(yours) and sorted(yours) == sorted(last.values()) != right
+    return bool(last) and _lists(yours) and sorted(yours) == sorted(last.values())
 
 
 def _by_state(right: Any, yours: Any, failure: Failure) -> bool:
@@ -191,21 +209,21 @@ WHOLE: dict[str, Pattern] = {
         lambda r, y, f: bool(_states(f)) and _lists(r) and [_states(f)[k] for k in r] == y
     ),
     "returns the highest value itself, not its index": _picks(max),
-    "returns index 0 in every case that it gets wrong": _picks(lambda row: 0),
+    "returns index 0": _picks(lambda row: 0),
     "returns the index of the lowest value": _picks(np.argmin),
     "returns the index of the value that is furthest from 0": _picks(
         lambda row: np.abs(row).argmax()
     ),
-    "counts from 1, not from 0": lambda r, y, _: (
+    "returns 1 more than it should, as if it counted from 1": lambda r, y, _: (
         [each + 1 for each in flattened(r)] == flattened(y)
     ),
-    "returns the last index in every case that it gets wrong": _picks(lambda row: len(row) - 1),
+    "returns the last index": _picks(lambda row: len(row) - 1),
 }
 
 
-def _wrong_verdicts(failures: list[Failure]) -> Finding:
+def _wrong_verdicts(failures: list[Failure], evidence: Evidence) -> Finding:
     cases = [
-        f"{not each.check.expected.value} for ({', '.join(map(number, each.arguments.values()))})"
+        f"{each.reply.value} for ({', '.join(map(number, each.arguments.values()))})"
         if all(isinstance(value, int | float) for value in each.arguments.values())
         else ""
         for each in failures
@@ -214,6 +232,9 @@ def _wrong_verdicts(failures: list[Failure]) -> Finding:
     headline = "Yours is wrong both ways."
     if len(expected) == 1:
         headline = f"Yours {'rejects' if True in expected else 'accepts'} cases that it should not."
+    if len({repr(each.reply.value) for each in evidence.answers}) == 1:
+        headline = f"Yours returns {failures[0].reply.value} for every case in these tests."
+    cases = list(dict.fromkeys(cases))
     names = ", ".join(failures[0].arguments)
     detail = f"Given ({names}), it wrongly returns {listed(cases)}." if all(cases) else ""
     return Finding(headline, detail, failures[0])

@@ -33,16 +33,16 @@ def _reasons(failure: Failure) -> Iterator[tuple[str, str]]:
                 detail = f"Sweep after sweep it is the same number, about {about}."
                 yield "what it compares with θ does not fall", detail
             elif turns >= STUCK:
-                yield "it goes on sweeping once the change is below θ", ""
+                yield "it goes on although what it compares with θ is below θ", ""
             elif not change < 1e6:
-                yield "its values grow without limit", f"A sweep changes them by {about}."
+                yield "what it compares with θ runs away", f"It has reached {about}."
     for *sides, turns, _ in comparisons:
         if turns >= STUCK and not all(map(math.isfinite, sides)):
             detail = f"On every turn, a test compares {listed(map(number, sides))}."
-            yield "its loop waits for a count to reach an infinite number", detail
+            yield "it keeps testing a number that stays infinite", detail
     if comparisons and all(turns >= STUCK for *_, turns, _ in comparisons[:2]):
         pairs = listed(" with ".join(map(number, sides)) for *sides, _, _ in comparisons[:2])
-        yield "what its loop tests does not change", f"Turn after turn it compares {pairs}."
+        yield "it keeps comparing the same numbers", f"Turn after turn it compares {pairs}."
 
 
 def not_a_number(failure: Failure) -> Iterator[Finding]:
@@ -64,10 +64,12 @@ def _first_overflow(failure: Failure) -> Iterator[tuple[str, str]]:
             yield "takes an exponential that a float cannot hold", detail
     for name, result, operands in steps:
         if math.isnan(result) and not any(map(math.isnan, operands)):
-            what = "a root or a logarithm of a negative number"
-            if name in SIGNS:
+            what = "a result"
+            if name in ("sqrt", "pow", "log", "log2", "log10") and operands[0] < 0:
+                what = "a root or a logarithm of a negative number"
+            elif name in SIGNS:
                 what = f" {SIGNS[name]} ".join(map(number, operands))
-            yield f"computes {what}, which is not a number (nan)", ""
+            yield f"computes {what} and gets nan, which is not a number", ""
         elif name == "truediv" and not operands[1] and math.isfinite(operands[0]):
             yield "divides by 0", f"That gives {number(result)}."
         elif name == "log" and not operands[0]:
