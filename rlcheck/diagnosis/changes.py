@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rlcheck.diagnosis.algebra import Formula, Symbol
 from rlcheck.diagnosis.derivation import Derivation
 from rlcheck.diagnosis.evidence import Failure
 from rlcheck.diagnosis.inputs import has_states
-from rlcheck.diagnosis.notation import weighted
+from rlcheck.diagnosis.notation import sole_symbol, weighted
 
 
 @dataclass(eq=False)
@@ -17,6 +18,7 @@ class Change:
     reads: set[Symbol]  # with their versions
     formula: Formula  # without versions: each entry stands for its value when it was read
     size: float  # the same for two changes only if their formulas are
+    version: int  # of the entry, after it
     step: int = 0
     name: str = ""  # of the entry, as in V(S₂)
 
@@ -54,10 +56,18 @@ def changes_of(failure: Failure) -> tuple[list[Change], list[Change]]:
     return right, made
 
 
+def in_every_case(failure: Failure) -> Iterator[tuple[list[Change], list[Change], Failure]]:
+    """The changes of each failing case that was read. An interpretation must fit them all."""
+    for each in failure.peers or [failure]:
+        if each.has_formulas and each.model.updates:
+            yield *changes_of(each), each
+
+
 def _changes(derivation: Derivation, failure: Failure) -> list[Change]:
     changes: list[Change] = []
     for entry, formula in derivation.updates:
         before = entry._replace(version=entry.version - 1)
+        formula = _from(before, formula, derivation)
         if before.version or before not in failure.zeros:  # a 0 leaves no trace in a formula
             formula -= Formula.of(before)
         reads, plain = formula.symbols(), formula.renamed(lambda symbol: symbol.original)
@@ -65,8 +75,23 @@ def _changes(derivation: Derivation, failure: Failure) -> list[Change]:
         if last and last.entry == entry.original and not last.rewards and before not in reads:
             changes.pop()  # it was scaled by 1 − α in one statement, and added to in the next
             reads, plain = reads | last.reads, plain + last.formula
-        changes.append(Change(entry.original, reads, plain, plain.at(failure.point)))
+        changes.append(Change(entry.original, reads, plain, plain.at(failure.point), entry.version))
     return changes
+
+
+def _from(before: Symbol, formula: Formula, derivation: Derivation) -> Formula:
+    """After a step size of 1 an entry equals a reward, and the recording names it as that."""
+    match list(dict(derivation.updates).get(before, Formula()).terms):
+        case [(product, 1.0)] if same := sole_symbol(product):
+            return formula.renamed(lambda each: before if each == same else each)
+    return formula
+
+
+def value_after(change: Change, derivation: Derivation, failure: Failure) -> float:
+    point = dict(failure.point)
+    for entry, formula in derivation.updates:
+        point[entry] = formula.at(point)
+    return point[change.entry._replace(version=change.version)]
 
 
 def of_entry(changes: list[Change], entry: Symbol) -> list[Change]:

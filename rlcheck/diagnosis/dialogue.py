@@ -92,12 +92,15 @@ def _chooser(failure: Failure, name: str) -> Iterator[Finding]:
             f"Yours does not call {name} for every step.", detail if time else "", failure
         )
     elif used is None:
+        if any(each.answer == taken for each in asked):
+            return
         detail = f"For {action} it answered {asked[-1].answer}, but env.step() was given {taken}."
         yield Finding(f"Yours does not take the action that {name} returns.", detail, failure)
     elif model and used is not asked[0] and _is_asked_again(model[0], asked[0], used):
+        changed = " after the table had changed," * (used.rows != asked[0].rows)
         detail = (
-            f"The first answer for {action} was {asked[0].answer}. Asked again, after the table "
-            f"had changed, it answered {taken}, and that action was taken."
+            f"The first answer for {action} was {asked[0].answer}. Asked again,{changed} "
+            f"it answered {taken}, and that action was taken."
         )
         yield Finding(f"Yours calls {name} again and drops its first answer.", detail, failure)
     elif model and model[0].rows:
@@ -115,8 +118,8 @@ def _row(
 ) -> Iterator[Finding]:
     right, shown = ({s for each in row for s in each.symbols()} for row in (expected, yours))
     if not shown and right and not by_state(failure.arguments):  # it was all 0 at the start
-        headline = "Yours chooses an action from the values that it started with."
-        detail = f"To choose {indexed('A', time)}, it still shows {name} only zeros."
+        headline = f"Yours does not show {name} the values as they then stand."
+        detail = f"To choose {indexed('A', time)}, it shows {name} only zeros."
         if not any(yours) and failure.yours.updates:
             yield Finding(headline, detail, failure)
     if not right or not shown:
@@ -136,8 +139,9 @@ def _row(
         return
     if len(yours) != len(expected):
         detail = f"{lead} the {len(expected)} legal actions' values. Yours shows it {len(yours)}."
-        which = "not legal" if len(yours) > len(expected) else "too few"
-        yield Finding(f"Yours chooses among actions that are {which}.", detail, failure)
+        which = "more" if len(yours) > len(expected) else "fewer"
+        headline = f"Yours shows {name} {which} values than there are legal actions."
+        yield Finding(headline, detail, failure)
         return
     for old, new in zip(map(_erased, expected), map(_erased, yours), strict=False):
         readable = all(
@@ -198,18 +202,26 @@ def _coin(failure: Failure, name: str, steps: int) -> Iterator[Finding]:
         yield Finding(f"Yours calls {name} more than once in a step.", detail, failure)
 
 
+def _steps_given(failure: Failure, name: str) -> list[list[int]]:
+    """By the model, and by the program."""
+    sides = _calls(failure.model, name), _calls(failure.yours, name)
+    return [[n for each in side for n in each.given if isinstance(n, int)] for side in sides]
+
+
 def _other(failure: Failure, name: str) -> Iterator[Finding]:
     """A function such as `error`, which is given an episode and a step."""
     expected, yours = _calls(failure.model, name), _calls(failure.yours, name)
-    steps = [[n for e in side for n in e.given if isinstance(n, int)] for side in (expected, yours)]
+    steps = _steps_given(failure, name)
     lead = setting(failure, "x")[:-1]
     cut_short = bool(failure.reply.error) and steps[1] == steps[0][: len(steps[1])]
     if steps[0] != steps[1] and not cut_short:
         should, does = map(listed, steps)
         detail = f"{lead}{name} should be called for t = {should}. Yours calls it for t = {does}."
-        if steps[1] == steps[0][: len(steps[1])]:
+        others = (each for each in failure.peers if each.yours.events and not each.reply.error)
+        cases = [steps, *(_steps_given(each, name) for each in others)]
+        if steps[1] and all(new == old[: len(new)] for old, new in cases):
             headline = "Yours skips the updates at the end of the episode."
-        elif steps[1] == steps[0][len(steps[0]) - len(steps[1]) :]:
+        elif steps[1] and all(new == old[len(old) - len(new) :] for old, new in cases):
             headline = "Yours skips the updates at the start of the episode."
         else:
             headline = f"Yours calls {name} for the wrong steps."
@@ -224,7 +236,7 @@ def _other(failure: Failure, name: str) -> Iterator[Finding]:
                 f"Yours makes it after {made.time}."
             )
             early = "early" if made.time < right.time else "late"
-            yield Finding(f"Yours makes its updates too {early}.", detail, failure)
+            yield Finding(f"Yours makes an update too {early}.", detail, failure)
             return
         if episodes[0] and episodes[1] and episodes[0] != episodes[1] and made.time == right.time:
             yield _wrong_episode(failure, name, f"{lead}{call}", episodes[0], episodes[1])
@@ -233,14 +245,15 @@ def _other(failure: Failure, name: str) -> Iterator[Finding]:
 
 def _wrong_episode(failure: Failure, name: str, call: str, right: dict, given: dict) -> Finding:  # type: ignore[type-arg]
     if right["steps"] != given["steps"]:
-        what = "does not hold every step so far"
+        short = given["steps"] < right["steps"]
+        what = "does not hold every step so far" if short else "holds too many steps"
         facts = [counted(each["steps"], "step") for each in (right, given)]
     elif right["terminated"] != given["terminated"]:
         what = "has the wrong `terminated`"
         facts = [f"terminated = {each['terminated']}" for each in (right, given)]
     else:
         part = "states" if right["states"] != given["states"] else "actions"
-        lacks = part == "actions" and len(given[part]) < len(right[part])
+        lacks = part == "actions" and given[part] == right[part][:-1]
         what = "lacks the action just chosen" if lacks else f"has the wrong {part}"
         facts = [f"{part} {each[part][:13]}" for each in (right, given)]
     detail = f"{call} should get an episode with {facts[0]}. Yours gives it {facts[1]}."

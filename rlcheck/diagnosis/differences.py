@@ -1,5 +1,6 @@
 """Puts into words how the terms of two weighted sums differ."""
 
+import math
 from typing import NamedTuple
 
 from rlcheck.diagnosis.algebra import ONE, Factor, Formula, Product, Symbol, common_factor
@@ -48,7 +49,7 @@ def differences(
     # A terminal state's value is 0, so reading the wrong state there adds a term or drops one.
     ends = getattr(path_of(names.arguments), "terminated", False)
     if missing := [each for each in rest if each not in yours]:
-        text = f"It lacks {_all(missing, names)}."
+        text = f"It lacks {_all(missing, names)}.{_about_its_row(missing, names)}"
         found.append(
             Difference(
                 f"leaves out {_noun(missing, names)}", text, f"which {_noun(missing, names)}" * ends
@@ -81,12 +82,13 @@ def of_factors(expected: Formula, yours: Formula, what: str, names: Notation) ->
     """How two weights of `what` differ, where one is the other times a single product."""
     [(product, amount)] = (ratio(yours, expected) or Formula.of(1.0)).terms
     found = []
+    subject = what.capitalize() if what.startswith("the ") else f"The weight of {what}"
+    if not math.isclose(abs(amount), 1):  # it may be another number in another case
+        does, should = names.formula(yours), names.formula(expected)
+        verb = "has the factor" if what.startswith("the ") else "is"
+        return [Difference("has a wrong factor", f"{subject} {verb} {does} instead of {should}.")]
     if amount < 0:
         found.append(Difference("has a sign the wrong way round", f"The sign of {what} is wrong."))
-    if abs(amount) != 1:
-        size = names.formula(Formula.of(abs(amount)))
-        found.append(Difference("is off by a constant factor", f"It multiplies {what} by {size}."))
-    subject = what.capitalize() if what.startswith("the ") else f"The weight of {what}"
     lacks, extra = list[tuple[Factor, int]](), list[tuple[Factor, int]]()
     for factor, change in product:
         right, used = _power(expected, factor), _power(yours, factor)
@@ -139,12 +141,14 @@ def _reweighted(
         should = f"should be discounted {_times(right)}" if right else "should not be discounted"
         general = f"discounts {noun} too {'much' if used > right else 'little'}"
         return [Difference(general, f"Yours {does}. It {should}.")]
-    if factor:
+    if factor and all(math.isclose(abs(amount), 1) for _, amount in factor.terms):
         return of_factors(expected, yours, _all(group, names) if group[0] else first, names)
     both = names.formula(yours), names.formula(expected)
     if group == [ONE]:
         return [Difference("computes another formula", "It has {} where {} belongs.".format(*both))]
     text = "It weights {} by {} instead of {}.".format(first, *both)
+    if group[1:]:
+        text += f" The same factor is wrong for {_all(group[1:], names)}."
     return [Difference(f"gives {noun} the wrong weight", text)]
 
 
@@ -171,8 +175,14 @@ def _shifted(
     enough = max(len(right), len(used)) - 1
     if not shift or len(pairs) < max(enough, 1 if rewards else 2):
         return None
-    if len(right) != len(used) and max([*right, *used]) < len(names.states) - 2:
+    if len(pairs) < min(len(right), len(used)):
         return None
+    if len(right) != len(used) and (not pairs[1:] or max([*right, *used]) < len(names.states) - 2):
+        return None
+    if all(expected[each] == yours[each] for each in expected.keys() & used.values()) and (
+        right.keys() <= used.keys() or used.keys() <= right.keys()
+    ):
+        return None  # more simply, a term is missing or extra
     if any(expected[old] != yours[new] for old, new in pairs):
         return None
     (old, new), when = pairs[0], "late" if shift > 0 else "early"
@@ -181,6 +191,7 @@ def _shifted(
     text += f", and so on: {counted(abs(shift), 'step')} {when}." if pairs[1:] else "."
     text += f" {names.quantity(old)} is the reward at index {min(right)}." * rewards
     general = f"reads its {'rewards' if rewards else 'values'} from too {when} a step"
+    general = general if pairs[1:] else f"reads a reward from too {when} a step"
     return Difference(general, text, "which a reward" if rewards else "which a value"), {
         *right.values(),
         *used.values(),
@@ -198,7 +209,23 @@ def _stand_in(
         is_entry = any(each.place for each in Formula.summing([(new, 1.0)]).symbols())
         if yours[new] - expected.get(new, Formula()) == expected[old] and is_entry and not shared:
             return new
-    return next((each for each in alike if each not in expected), None)
+    # With another weight, it stands in only if nothing else could.
+    extra = [each for each in alike if each not in expected]
+    missing = [each for each in differing if each not in yours and _alike(old, each)]
+    same = [each for each in extra if yours[each] == expected[old]]
+    return next(iter(same or extra * (len(extra) == len(missing))), None)
+
+
+def _about_its_row(missing: list[Product], names: Notation) -> str:
+    """A maximum that lets a 0 take part drops the value from just such a row."""
+    symbol = sole_symbol(missing[0])
+    if missing[1:] or symbol is None or len(symbol.place) != 2 or not has_states(symbol.name):
+        return ""
+    table = names.arguments.get(symbol.name)
+    if table is None or not names.is_best(symbol) or max(row := names.legal_row(symbol)) >= 0:
+        return ""
+    spare = ", and the row also has an action that is not legal" * (len(row) < len(table[0]))
+    return f" Yours has 0 in its place. Every legal value in its row is below 0{spare}."
 
 
 def _row_of(quantity: Product) -> set[tuple[int, ...]]:
@@ -253,7 +280,7 @@ def _roles(symbol: Symbol, names: Notation) -> list[str]:
     row, action, step = names.legal_row(symbol), symbol.place[-1], names.step_of(symbol)
     if action >= len(row):
         return [ILLEGAL]
-    steps = [] if step is None else sorted({step, names.start})
+    steps = [] if step is None else range(min(step, names.start), max(step, names.start) + 1)
     taken = [indexed("A", each) for each in steps if names.taken(symbol, each)]
     roles = [f"for the action {' = '.join(taken)}"] * bool(taken)
     if row[action] == max(row):

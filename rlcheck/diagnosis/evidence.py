@@ -41,6 +41,7 @@ class Failure:
     yours: Derivation = field(default_factory=Derivation)
     model: Derivation = field(default_factory=Derivation)
     read_in: int = -1  # which of the specimen's forms
+    peers: list["Failure"] = field(default_factory=list, repr=False)  # all that were read with it
 
     @property
     def check(self) -> Check:
@@ -175,6 +176,8 @@ class Evidence:
     def read(self) -> list[Failure]:
         """A few failures of each test, with their recordings."""
         chosen = self._choose()
+        for failure in chosen:
+            failure.peers = chosen
         for at in (0, 1):
             self._read([e for e in chosen if not e.has_formulas and at < len(e.specimen.forms)], at)
         # A crash may need the case's very numbers, such as γ = 1.

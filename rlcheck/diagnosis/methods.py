@@ -50,14 +50,14 @@ def wrong_method(failure: Failure) -> Iterator[Finding]:
             by_call = any(names.is_of_a_call(s) for each in formulas for s in each.symbols())
             yield finding(found, f"{lead} {entry} becomes:", failure, names, LEGEND * by_call)
             return
-    if does is None or should is None:
+    if name == "returned" and (does is None or should is None):
         what = (
             "returns None where it should not"
             if does is None
             else "should return None, and does not"
         )
         yield Finding(f"Yours {what}.", f"That is {lead[0].lower()}{lead[1:-1]}.", failure)
-    elif isinstance(should, list) and isinstance(does, list):
+    elif isinstance(should, list) and isinstance(does, list) and len(should) != len(does):
         many = "many" if len(does) > len(should) else "few"
         detail = f"{lead} {entry} holds {len(does)}, and should hold {len(should)}."
         yield Finding(f"Yours has too {many} items in {subject}.", detail, failure)

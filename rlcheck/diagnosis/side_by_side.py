@@ -49,7 +49,7 @@ def _with_a_constant(expected: Formula, yours: Formula, names: Notation) -> Cont
     elif expected.constant is None:
         general = f"gives just {names.formula(yours)} where a formula belongs"
     else:
-        general = f"misses a case in which the answer is just {number(expected.constant)}"
+        general = f"gives a formula where just {number(expected.constant)} belongs"
     lines = (LABELS[at] + names.formula(each) for at, each in enumerate((expected, yours)))
     return Contrast([Difference(general)], "\n".join(lines), 0)
 

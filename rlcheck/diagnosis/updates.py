@@ -1,14 +1,25 @@
 """Finds the first of a learner's updates that is wrong, missing or one too many."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rlcheck.diagnosis.algebra import Formula, Symbol
-from rlcheck.diagnosis.changes import Change, changes_of, is_close, of_entry, twin_of, visits_to
+from rlcheck.diagnosis.changes import (
+    Change,
+    changes_of,
+    in_every_case,
+    is_close,
+    of_entry,
+    twin_of,
+    value_after,
+    visits_to,
+)
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.formulas import finding, greedy_actions, legend, setting
 from rlcheck.diagnosis.inputs import path_of
 from rlcheck.diagnosis.notation import listed
 from rlcheck.diagnosis.side_by_side import contrast
+from rlcheck.diagnosis.skipping import way_of_skipping
 from rlcheck.diagnosis.timing import wrong_order, wrong_reads
 
 REVISIT = " With a new state for each visit, yours gets this episode right."
@@ -19,37 +30,81 @@ def wrong_updates(failure: Failure) -> Iterator[Finding]:
     if not failure.has_formulas or not failure.model.updates or path_of(failure.arguments) is None:
         return
     right, made = changes_of(failure)
-    entries = dict.fromkeys(each.entry for each in right + made)
-    wrong = [each for each in entries if not is_close(_total(right, each), _total(made, each))]
+    wrong = _wrong_entries(right, made)
     if out_of_order := [*wrong_order(right, made, failure)]:
         yield from out_of_order
     elif not wrong:
         yield from wrong_reads(right, made, failure)
     missing, extra = _unmatched(right, made, wrong), _unmatched(made, right, wrong)
-    pairs = [
-        (old, new) for old in missing for new in of_entry(extra, old.entry) if old.step == new.step
-    ]
-    if not pairs and not greedy_actions(failure.names()):  # there, a step may have no update
-        pairs = [(old, new) for old in missing for new in of_entry(extra, old.entry)[:1]]
-    skipped = [each for each in missing if not of_entry(extra, each.entry)]
-    added = [each for each in extra if not of_entry(missing, each.entry)]
-    misplaced = [(old, new) for old in skipped for new in added if old.rewards & new.rewards]
-    if added and not misplaced:  # each update may have gone to the next one's entry
-        misplaced = [(old, new) for old in missing[:1] for new in extra if _is_moved(old, new)]
-    if misplaced:
-        yield _misplaced(*misplaced[0], failure)
-        return
-    if skipped:
-        yield _skipped(skipped, right, made, failure)
-    if added:
-        yield _added(added[0], right, failure)
+    pairs = _pairs(missing, extra, right, made, failure)
+    if moved := [(a, b) for a in missing for b in extra if _is_misplaced(a, b, right, made)]:
+        yield _misplaced(*moved[0], failure)
+        pairs = [(old, new) for old, new in pairs if old.rewards and old.rewards == new.rewards]
+    else:
+        if skipped := _left_out(right, made):
+            yield _skipped(skipped, failure)
+        if added := _left_out(made, right):
+            yield _added(added[0], right, failure)
     for old, new in pairs[:3]:
         yield from _different(old, new, right, made, failure)
 
 
-def _is_moved(old: Change, new: Change) -> bool:
+def _wrong_entries(right: list[Change], made: list[Change]) -> list[Symbol]:
+    entries = dict.fromkeys(each.entry for each in right + made)
+    return [each for each in entries if not is_close(_total(right, each), _total(made, each))]
+
+
+def _left_out(changes: list[Change], others: list[Change]) -> list[Change]:
+    """Those for which the other side has no update, not even a wrong one."""
+    wrong = _wrong_entries(changes, others)
+    spare = _unmatched(others, changes, wrong)
+    return [each for each in _unmatched(changes, others, wrong) if not of_entry(spare, each.entry)]
+
+
+def _pairs(
+    missing: list[Change],
+    extra: list[Change],
+    right: list[Change],
+    made: list[Change],
+    failure: Failure,
+) -> list[tuple[Change, Change]]:
+    """Each wrong update, with the right one for the same step and entry."""
+    pairs = []
+    for old in missing:
+        own = of_entry(extra, old.entry)
+        same = [new for new in own if new.step == old.step]
+        same = [new for new in same if new.rewards == old.rewards] or same
+        in_turn = len(of_entry(right, old.entry)) == len(of_entry(made, old.entry))
+        # With a greedy target policy, a step may have no update.
+        if not same and in_turn and not greedy_actions(failure.names()):
+            same = [of_entry(made, old.entry)[of_entry(right, old.entry).index(old)]]
+        for new in same[:1]:
+            after = (
+                value_after(old, failure.model, failure),
+                value_after(new, failure.yours, failure),
+            )
+            if not is_close(*after):  # a mean can be kept in several ways
+                pairs.append((old, new))
+    return pairs
+
+
+def _is_misplaced(old: Change, new: Change, right: list[Change], made: list[Change]) -> bool:
+    """Whether `new` is the update for the step of `old`, made to another entry."""
+    if old.entry == new.entry or old.rewards != new.rewards or not old.rewards:
+        return False
+    others = of_entry(made, old.entry) + of_entry(right, new.entry)
+    if any(each.rewards == old.rewards for each in others):
+        return False
+    counts = [Counter(each.entry for each in side) for side in (right, made)]
+    if counts[0] == counts[1]:  # the right entries, with each other's rewards
+        return False
     moved = old.formula.renamed(lambda each: new.entry if each == old.entry else each)
-    return old.entry != new.entry and new.formula in (old.formula, moved)
+    # Rewards that are read a step late also look like another step's, but come out of turn.
+    return (
+        right.index(old) == made.index(new)
+        or new.formula in (old.formula, moved)
+        or counts[1][new.entry] > counts[0][new.entry]
+    )
 
 
 def _total(changes: list[Change], entry: Symbol) -> float:
@@ -72,17 +127,21 @@ def _different(
     names, visits = failure.names(old.step), visits_to(old.entry, failure)
     alone = len(of_entry(right, old.entry)) == len(of_entry(made, old.entry)) == 1
     at_the_ends = bool(visits[1:]) and (old.step, new.step) == (visits[0], visits[-1])
-    if alone and at_the_ends and not failure.zeros_on_the_way:
+    if alone and at_the_ends and not failure.zeros_on_the_way and _starts_at_last_visits(failure):
         text = (
             f"{old.name} is visited at {_steps(visits)}. It should learn from all that follows "
             f"step {old.step}, but in yours the rewards start with that of step {new.step}."
         )
-        headline = "Yours learns from the last visit, not the first."
+        which = "every visit" if old.is_summed else "the first"
+        headline = f"Yours learns from the last visit, not {which}."
         yield Finding(headline, setting(failure, text), failure, topics=WHICH_STEPS)
         return
     expected, yours, subject = old.formula, new.formula, f"the update for step {old.step}"
     sides = of_entry(right, old.entry), of_entry(made, old.entry)
-    if len(sides[0]) != len(sides[1]) or (alone and visits[1:] and old.is_summed):
+    if old.step != new.step:
+        turn = f"update number {sides[0].index(old) + 1} of {old.name}"
+        subject = "the whole episode" if alone else turn
+    elif len(sides[0]) != len(sides[1]) or (alone and visits[1:] and old.is_summed):
         # Updates that are added up at the end can only be compared as a whole.
         if not any(each.version for side in sides for change in side for each in change.reads):
             expected, yours = (sum((each.formula for each in side), Formula()) for side in sides)
@@ -94,6 +153,15 @@ def _different(
         where = setting(failure, f"{subject} {verb}:")
         note = legend(names, expected, yours) + REVISIT * failure.needs_a_revisit
         yield finding(found, where, failure, names, note)
+
+
+def _starts_at_last_visits(failure: Failure) -> bool:
+    return all(
+        [min(change.rewards, default=None)] == visits_to(change.entry, each)[-1:]
+        for _, made, each in in_every_case(failure)
+        if not each.zeros_on_the_way
+        for change in made
+    )
 
 
 def _misplaced(old: Change, new: Change, failure: Failure) -> Finding:
@@ -117,32 +185,23 @@ def _steps(steps: list[int]) -> str:
     return f"step{'s' * (len(steps) > 1)} {listed(steps)}"
 
 
-def _skipped(
-    skipped: list[Change], right: list[Change], made: list[Change], failure: Failure
-) -> Finding:
-    steps = sorted({each.step for each in skipped})
-    states = failure.names().states
-    revisited = all(of_entry(made, each.entry) for each in skipped)
-    if not made:
-        what = "returns the table with no update made"
-    elif any(each.step in steps for each in right if each not in skipped):
-        what = "leaves some entries out of a step's update"
-    elif revisited and all(each.step > visits_to(each.entry, failure)[0] for each in skipped):
-        what = "skips the update at a revisit"
-    elif revisited and all(each.step < visits_to(each.entry, failure)[-1] for each in skipped):
-        what = "keeps only the update for the last visit"
-    elif failure.needs_a_revisit and all(states[step] in states[:step] for step in steps):
-        what = "skips an update if the state has been visited before, even with another action"
-    elif steps == list(range(steps[0], len(states) - 1)):
-        what = "skips the updates at the end of the episode"
-    elif steps == list(range(steps[-1] + 1)):
-        what = "skips the updates at the start of the episode"
-    else:
-        what = "skips some updates"
+def _skipped(skipped: list[Change], failure: Failure) -> Finding:
+    what = way_of_skipping(
+        (gone, made, each)
+        for right, made, each in in_every_case(failure)
+        if (gone := _left_out(right, made)) and (each is failure or not each.zeros_on_the_way)
+    )
+    names = failure.names(min(each.step for each in skipped))
     named = listed(f"{each.name} for step {each.step}" for each in skipped)
-    greedy = greedy_actions(failure.names(steps[0]))
-    text = setting(failure, f"it does not update {named}. {greedy}")
-    return Finding(f"Yours {what}.", text, failure, vagueness=not made, topics=WHICH_STEPS)
+    same = legend(names, *(Formula.of(each.entry) for each in skipped))
+    text = " ".join(filter(None, [f"it does not update {named}.", same, greedy_actions(names)]))
+    return Finding(
+        f"Yours {what}.",
+        setting(failure, text),
+        failure,
+        vagueness=not failure.yours.updates,
+        topics=WHICH_STEPS,
+    )
 
 
 def _added(new: Change, right: list[Change], failure: Failure) -> Finding:
@@ -150,11 +209,11 @@ def _added(new: Change, right: list[Change], failure: Failure) -> Finding:
     steps = [each.step for each in of_entry(right, new.entry)]
     greedy = greedy_actions(failure.names(new.step))
     if visits and greedy and new.step not in steps:
-        what = "makes an update whose ratio should be 0"
+        what = "makes an update where there should be none"
         text = f"it changes {new.name} for step {new.step}, and should not. {greedy}"
     elif not visits:
         what = "updates an entry that should not change"
-        text = f"it changes {_indexed(new.name, new.entry)}. No step starts from there."
+        text = f"it changes {_indexed(new.name, new.entry)}. That entry belongs to no step."
     elif new.step in visits and steps and new.step not in steps:
         what = "also updates at visits that should not count"
         text = (

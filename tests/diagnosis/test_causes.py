@@ -30,7 +30,7 @@ CAUSES = {
     "w_returns_reverse_none": ["returns None"],
     "w_visits_unique_unsorted": ["in the order of their states"],
     "mc_backward_order": ["from the last step back to the first", "Some texts do it your way"],
-    "w_return_book_index": ["rewards from too late a step", "past the end of episode.rewards"],
+    "w_return_book_index": ["from too late a step", "past the end of episode.rewards"],
     "w_td_tau_positive": ["skips the updates at the start"],
     "w_td_tau_inf_hangs": ["never ends", "only when n is ∞"],
     "w_td_copy_reads_old": ["from before an update that should already count"],
