@@ -148,7 +148,7 @@ def _reweighted(
         return [Difference("computes another formula", "It has {} where {} belongs.".format(*both))]
     text = "It weights {} by {} instead of {}.".format(first, *both)
     if group[1:]:
-        text += f" The same factor is wrong for {_all(group[1:], names)}."
+        text += f" It is off by the same factor for {_all(group[1:], names)}."
     return [Difference(f"gives {noun} the wrong weight", text)]
 
 

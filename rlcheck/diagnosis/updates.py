@@ -39,7 +39,9 @@ def wrong_updates(failure: Failure) -> Iterator[Finding]:
     pairs = _pairs(missing, extra, right, made, failure)
     if moved := [(a, b) for a in missing for b in extra if _is_misplaced(a, b, right, made)]:
         yield _misplaced(*moved[0], failure)
-        pairs = [(old, new) for old, new in pairs if old.rewards and old.rewards == new.rewards]
+        # What comes later may only follow from that.
+        earlier = made[: min(made.index(new) for _, new in moved)]
+        pairs = [(old, new) for old, new in pairs if new in earlier]
     else:
         if skipped := _left_out(right, made):
             yield _skipped(skipped, failure)
@@ -147,6 +149,12 @@ def _different(
             expected, yours = (sum((each.formula for each in side), Formula()) for side in sides)
             subject = "the whole episode"
         elif old.is_summed or new.is_summed:
+            return
+        elif len(sides[1]) == 1:  # it may stand for any of the steps, or for all
+            steps = _steps([each.step for each in sides[0]])
+            text = setting(failure, f"{old.name} should change for {steps}. Yours changes it once.")
+            headline = "Yours updates an entry less often than it should."
+            yield Finding(headline, text, failure, topics=WHICH_STEPS)
             return
     if found := contrast(expected, yours, names, failure.point, old.entry):
         verb = f"moves {old.name} towards" if found.towards else f"changes {old.name} by"
