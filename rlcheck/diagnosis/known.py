@@ -53,9 +53,9 @@ def is_thin(evidence: Evidence) -> bool:
     wrong = [(check, reply) for check, reply, right in evidence.answers if not right]
     if any(reply.error or check.call.draws for check, reply in wrong):
         return False  # an error's words and moment, or a whole tally, had to match
-    return (
-        len({repr((check.expected.value, reply.value)) for check, reply in wrong}) < FEWEST_VALUES
-    )
+    # Many ways of stopping too soon end at the same policy, so a table of 0s and 1s says little.
+    values = [reply.value for _, reply in wrong if {n for _, n in leaves(reply.value)} - {0, 1}]
+    return len(set(map(repr, values))) < FEWEST_VALUES
 
 
 def fits(evidence: Evidence, mistake: KnownMistake) -> bool:

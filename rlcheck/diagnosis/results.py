@@ -124,7 +124,7 @@ def patterns(evidence: Evidence) -> Iterator[Finding]:
         if all(holds(*pair, failure) for pair, failure in zip(pairs, failures, strict=True)):
             always = len(set(map(repr, pairs))) > 1 and _holds_when_right(holds, evidence, failures)
             where = "" if always else ", in the case below"
-            detail = f"So it does in all {len(pairs)} cases with a wrong result."
+            detail = f"It does so in {len(pairs)} of the failing cases."
             shown = failures[min(1, len(failures) - 1)]
             yield Finding(f"Yours {words}{where}.", detail * (not always and len(pairs) > 1), shown)
             return

@@ -70,3 +70,8 @@ def test_a_condition_needs_an_edge_and_several_cases():
     assert shared_by(usual, edge, alone=False) is None
     assert shared_by(edge[:1], usual, alone=False) is None
     assert shared_by([{"n": math.inf}], [{"n": 2}] * 3, alone=False) == "n is ∞"
+
+
+def test_a_question_has_no_case_to_paste(diagnose):
+    text = diagnose("04", "which_n_wins", "def which_n_wins():\n    return 'A'").text
+    assert "print(" not in text
