@@ -73,5 +73,5 @@ def test_a_condition_needs_an_edge_and_several_cases():
 
 
 def test_a_question_has_no_case_to_paste(diagnose):
-    text = diagnose("04", "which_n_wins", "def which_n_wins():\n    return 'A'").text
+    text = diagnose("04", "which_n_wins", "def which_n_wins():\n    return 'Z'").text
     assert "print(" not in text
