@@ -5,7 +5,6 @@ import io
 from collections.abc import Sequence
 from functools import partial
 
-from autograder.course.edition import Edition
 from autograder.demo.students import SyntheticStudent, synthetic_students
 from benchmarks.bench import Bench, class_scores, each_assignment, read_scores
 from benchmarks.peers import Peers, nbgrader_autograde
@@ -24,7 +23,7 @@ def beside_peers(bench: Bench) -> None:
     rows: list[list[object]] = []
     for name, grade in ("`nbgrader autograde`", _nbgrader), ("Otter's API, warm", _otter):
         took, scores = grade(peers, sample, count)
-        _compare(name, edition, sample, scores, class_scores(command.folder))
+        _compare(name, sample, scores, class_scores(command.folder))
         rows.append([f"{count // 20} endless loops", with_loops.wall, name, took.wall])
         rows[-1] += at_least(took.wall / with_loops.wall, 20)
         rows.append(["None", ours.wall, name, took.wall, *at_least(took.wall / ours.wall, 60)])
@@ -87,15 +86,13 @@ def _otter(
 
 def _compare(
     peer: str,
-    edition: Edition,
     sample: Sequence[SyntheticStudent],
     theirs: list[float],
     ours: list[float],
 ) -> None:
-    """The scores agree, except that a peer charges a helper's mistake to its callers too."""
-    helpers = {name for exercise in edition.manifest.exercises for name in exercise.uses}
+    """The same students earn full marks. A peer may charge a mistake more than once."""
     for student, their, our in zip(sample, theirs, ours[: len(sample)], strict=True):
-        gap = our - their if helpers.isdisjoint(student.flaws) else max(their - our, 0)
+        gap = max(their - our, 0) if student.flaws else our - their
         require(abs(gap) < 0.05, f"{peer} gives {student.name} {their}, and we give {our}")
 
 

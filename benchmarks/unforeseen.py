@@ -34,7 +34,9 @@ def unforeseen_class(edition: Edition, count: int, endless: int) -> Iterator[Syn
             loop = rng.choice(loops)
             chosen[loop["exercise"]] = loop
         own = f"import math\nimport numpy as np\n\nSTUDENT = {number}\n"
-        parts = [own + read_text(folder / "base.py"), *(each["code"] for each in chosen.values())]
+        base = re.split(r"(?m)^(?=def )", read_text(folder / "base.py"))
+        kept = (part for part in base if part[4:].partition("(")[0] not in chosen)
+        parts = [own, *kept, *(each["code"] for each in chosen.values())]
         if rng.random() < NOTEBOOK_SHARE:
             cells = [
                 v4.new_code_cell(part, id=f"answer-{at}", execution_count=at)

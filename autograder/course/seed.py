@@ -62,7 +62,8 @@ def make_seed(home: Path) -> bool:
         return False
     private_folder(home)
     draft = path.with_name(f"seed-{os.getpid()}")
-    draft.write_text(secrets.token_hex(16) + "\n")
+    # The variable is read in place of the file, so a new course would refuse any other seed.
+    draft.write_text((os.environ.get(VARIABLE, "").strip() or secrets.token_hex(16)) + "\n")
     try:
         os.link(draft, path)  # of two commands that start together, only one can win
     except FileExistsError:

@@ -10,6 +10,7 @@ import pytest
 from autograder.course.course import open_course
 from autograder.course.kit import CONTENT, ROOT, files_under
 from autograder.errors import InputError
+from autograder.scaffold.course import make_course
 
 EXAMPLE = "10-sarsa-lambda"
 
@@ -148,3 +149,9 @@ def test_the_wheel_holds_what_it_needs_and_nothing_else(tmp_path):
     held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     assert held == needed
     assert {"rlcheck/judging/empty.ini", "rlcourse_content/assignments/conftest.py"} <= held
+
+
+def test_a_course_made_while_the_seed_is_in_the_environment_accepts_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("RLCOURSE_SEED", "the-seed-of-the-tests")
+    make_course(tmp_path / "new", None, ["04-n-step"])
+    assert open_course(tmp_path / "new").seed() == "the-seed-of-the-tests"
