@@ -11,6 +11,8 @@ from test_public import (
     TREE_LEARNER,
     greedy,
     greedy_steps,
+    level,
+    level_play,
     tied,
     tied_play,
 )
@@ -25,6 +27,7 @@ from rlcheck.plays import (
     check_plays,
     fewer_actions,
     played,
+    recorded,
     self_loop,
 )
 from rlcheck.scripted import ScriptedErrorFunction
@@ -306,6 +309,12 @@ def test_tree_backup_return__greedy_pi(student, draw):
     student.check([*greedy_steps(draw, TREE, [(3, 0, 2), (30, 2, 40)]), *straying(draw, TREE)])
 
 
+def test_tree_backup_return__ties(student, draw):
+    """The action taken has the same value as another."""
+    shapes = [(3, 0, 2), (7, 1, 4)]
+    student.check(case(TREE, level(recorded(draw, *shape, n_legal=THREE))) for shape in shapes)
+
+
 @weight(5)
 def test_n_step_tree_backup__updates(student, draw):
     """The updates, with discounting and revisits."""
@@ -356,6 +365,12 @@ def test_n_step_tree_backup__greedy_pi(student, draw):
     """A π that is sure of its action."""
     sure = np.eye(2)[[0, 1, 0, 1, 0]]
     check_plays(student, TREE_LEARNER, [played(draw, T, n, pi=sure) for T, n in [(2, 2), (7, 3)]])
+
+
+def test_n_step_tree_backup__ties(student, draw):
+    """The action taken has the same value as another."""
+    plays = [level_play(draw, T, n, n_legal=THREE) for T, n in [(3, 2), (7, 3)]]
+    check_plays(student, TREE_LEARNER, plays)
 
 
 def test_slowest_off_the_mark__answer(student):

@@ -90,6 +90,20 @@ def tied_play(draw, action):
     return play
 
 
+def level(arguments):
+    """With the same value for all the actions of a state."""
+    arguments["Q"][:] = arguments["Q"][:, :1]
+    return arguments
+
+
+def level_play(draw, steps, n, **options):
+    """The same for a learner. Its actions are fixed, so that no tie has to be broken."""
+    play = level(played(draw, steps, n, **options))
+    script = play["choose_action"].script
+    script[:] = [draw.randrange(2) for _ in script]
+    return play
+
+
 @weight(4)
 def test_n_step_q_learning_return__inside(student, draw):
     """Returns that end before the episode does."""
@@ -363,6 +377,11 @@ def test_tree_backup_return__greedy_pi(student, draw):
     student.check(case(TREE, greedy(draw, 4, 0, 3, explores_at=k)) for k in (None, 0, 1, 2, 3))
 
 
+def test_tree_backup_return__ties(student, draw):
+    """The action taken has the same value as another."""
+    student.check(case(TREE, level(recorded(draw, *shape))) for shape in [(2, 0, 2), (4, 0, 3)])
+
+
 @weight(5)
 def test_n_step_tree_backup__updates(student, draw):
     """The updates, with discounting and revisits."""
@@ -415,6 +434,11 @@ def test_n_step_tree_backup__greedy_pi(student, draw):
     """A π that is sure of its action."""
     sure = np.eye(2)[[0, 1, 0, 1, 0]]
     check_plays(student, TREE_LEARNER, [played(draw, T, n, pi=sure) for T, n in [(2, 2), (7, 3)]])
+
+
+def test_n_step_tree_backup__ties(student, draw):
+    """The action taken has the same value as another."""
+    check_plays(student, TREE_LEARNER, [level_play(draw, 2, 2), level_play(draw, 4, 3)])
 
 
 def test_slowest_off_the_mark__form(student):

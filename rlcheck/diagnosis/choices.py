@@ -28,7 +28,7 @@ def wrong_draws(failure: Failure) -> Iterator[Finding]:
     if right and not made and len(failure.reply.value) == 1:
         yield Finding(
             "Yours makes no random choice in a case that needs one.",
-            "It returns the same action on every call.",
+            f"It returns the same action in all {failure.check.call.draws} calls.",
             failure,
         )
     for name, words in DISTRIBUTIONS.items():
@@ -82,7 +82,7 @@ def _tally(failure: Failure) -> Iterator[Finding]:
         return
     rates = [f"{letter(n)} = {number(v)}" for n, v in failure.arguments.items() if n in RATES]
     chosen = listed(f"action {each} in {share:.0%}" for each, share in shares.items() if share)
-    detail = f"{f'With {listed(rates)}, it' if rates else 'It'} returns {chosen} of calls."
+    detail = f"In {draws} calls{f' with {listed(rates)}' * bool(rates)}, it returns {chosen}."
     for vagueness, (what, holds) in enumerate(_habits(failure, row, shares).items()):
         if holds:
             yield Finding(f"Yours {what}.", detail, failure, vagueness=vagueness)
@@ -106,13 +106,14 @@ def _habits(failure: Failure, row: Table, shares: dict[int, float]) -> dict[str,
     excess = shares[best[0]] - chances.get(best[0], 0) if greedy else 0
     only = absent[0] if len(absent) == 1 and absent != best else None
     avoids_best = greedy and absent == best and failure.arguments["epsilon"] == 1
+    sample = "in a sample of calls"  # a rare action may still come up in a larger one
     return {
-        "returns the same action on every call, in a case where it should not": len(chosen) == 1
+        f"returns just one action {sample}, where it should not": len(chosen) == 1
         and len(absent) > 1,
-        "never returns the last action, in a case where it should": only == len(row) - 1,
-        "never returns action 0, in a case where it should": only == 0,
-        "never picks the best action when it explores": avoids_best,
-        "never returns one of the actions, in a case where it often should": bool(absent),
+        f"does not return the last action {sample}, where it should": only == len(row) - 1,
+        f"does not return action 0 {sample}, where it should": only == 0,
+        f"does not pick the best action {sample} that all explore": avoids_best,
+        f"leaves out an action {sample}, where it should often come up": bool(absent),
         "returns the best action too seldom, in the case below": excess < -0.05,
         "returns the best action too often, in the case below": excess > 0.05,
     }

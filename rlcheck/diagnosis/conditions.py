@@ -52,8 +52,7 @@ def _facts(arguments: Arguments) -> Iterator[str]:
             yield from _of_table(name, value, arguments)
     if (env := find(arguments, TabularEnv)) is not None:
         yield from _of_model(env)
-    counts = arguments.get("n_legal", getattr(arguments.get("env"), "n_legal", ()))
-    if len(set(counts)) > 1:
+    if len(set(_legal_counts(arguments))) > 1:
         yield "some state has fewer legal actions than the table has columns"
     for name, value in scalars.items():
         if not isinstance(value, bool):
@@ -63,6 +62,11 @@ def _facts(arguments: Arguments) -> Iterator[str]:
         if second != "n":
             yield f"{second} {'>' if b > a else '<' if b < a else '='} {first}"
             yield from _true({f"{second} ≥ {first}": b >= a, f"{second} ≤ {first}": b <= a})
+
+
+def _legal_counts(arguments: Arguments) -> Sequence[int]:
+    counts: Sequence[int] = arguments.get("n_legal", getattr(arguments.get("env"), "n_legal", ()))
+    return counts
 
 
 def _true(facts: dict[str, object]) -> list[str]:
@@ -96,6 +100,8 @@ def _of_path(arguments: Arguments) -> Iterator[str]:
         taken = zip(states, path.actions, strict=False)
         if not all(arguments["pi"][pair] for pair in taken):
             yield "π gives probability 0 to an action that was taken"
+        if {"b", "t", "n"} <= arguments.keys():
+            yield from _of_ratios(path, arguments)
     yield from _true(
         {
             "the episode holds an action for its last state": len(getattr(path, "actions", ()))
@@ -107,12 +113,25 @@ def _of_path(arguments: Arguments) -> Iterator[str]:
     )
 
 
+def _of_ratios(episode: Episode, arguments: Arguments) -> Iterator[str]:
+    """For the steps that weight an action value's return, and for those of a state value's."""
+    pi, b, t, n = (arguments[name] for name in ("pi", "b", "t", "n"))
+    taken = list(enumerate(zip(episode.states, episode.actions, strict=False)))
+    for first, steps in ((t + 1, "t + 1 to t + n"), (t, "t to t + n − 1")):
+        pairs = [pair for k, pair in taken if first <= k < first + n]
+        if math.prod(pi[pair] for pair in pairs) > math.prod(b[pair] for pair in pairs):
+            yield f"the product of ρ over the steps {steps} is above 1"
+
+
 def _of_table(name: str, table: NDArray[np.float64], arguments: Arguments) -> list[str]:
     if table.dtype == bool:
         ends = table.ndim == 1 and table[0] and table[-1] and table.sum() == 2
         return [f"{name} marks {'just' if ends else 'other states than'} the first and the last"]
     row = table.ndim == 1 and path_of(arguments) is None and not name[0].isupper()
     size, shown = np.abs(table).max() / (arguments.get("temperature") or 1), letter(name)
+    legal, counts = table, _legal_counts(arguments)
+    if table.ndim == 2 and len(counts) == len(table):  # an illegal action's chance is always 0
+        legal = table[np.arange(table.shape[1]) < np.array(counts)[:, None]]
     return _true(
         {
             f"{shown} has one entry": table.size == 1,
@@ -123,7 +142,7 @@ def _of_table(name: str, table: NDArray[np.float64], arguments: Arguments) -> li
             and table.any()
             and table.max() <= 0,
             f"{shown} has a negative entry": row and table.min() < 0,
-            f"{shown} holds a 0": (row or name in DISTRIBUTIONS) and not table.all(),
+            f"{shown} holds a 0": (row or name in DISTRIBUTIONS) and not legal.all(),
             f"{shown} starts at 0": not table.any() and not row,
         }
     )

@@ -45,6 +45,10 @@ def differences(
                 explained |= {old, new}
                 if new not in expected and yours[new] != expected[old]:
                     found += _reweighted([new], expected[old], yours[new], names)
+    for old in differing:
+        if not {old, ONE} & explained and (index := _index_for(old, expected, yours, names)):
+            found.append(index)
+            explained |= {old, ONE}
     rest = [each for each in differing if each not in explained]
     # A terminal state's value is 0, so reading the wrong state there adds a term or drops one.
     ends = getattr(path_of(names.arguments), "terminated", False)
@@ -214,6 +218,23 @@ def _stand_in(
     missing = [each for each in differing if each not in yours and _alike(old, each)]
     same = [each for each in extra if yours[each] == expected[old]]
     return next(iter(same or extra * (len(extra) == len(missing))), None)
+
+
+def _index_for(
+    old: Product, expected: Weights, yours: Weights, names: Notation
+) -> Difference | None:
+    """A constant that has a missing action value's weight, and equals that action's index."""
+    symbol = sole_symbol(old)
+    if symbol is None or symbol.name[0] != "Q" or len(symbol.place) != 2 or old in yours:
+        return None
+    action = symbol.place[1]
+    if ONE in expected or yours.get(ONE) != expected[old] * Formula.of(float(action)):
+        return None
+    which = "the best" if symbol.name in names.arguments and names.is_best(symbol) else "that"
+    text = (
+        f"It has {action} where {names.symbol(symbol)} belongs. {action} is {which} action's index."
+    )
+    return Difference("has a constant where a value belongs", text, "leaves out a value")
 
 
 def _about_its_row(missing: list[Product], names: Notation) -> str:

@@ -58,10 +58,10 @@ def explain(verdicts: Sequence[Verdict], plan: Plan, runner: Runner) -> Explanat
     if evidence.failures and exercise.kind == "code":
         mistakes = known_mistakes(evidence)
         findings = [] if mistakes else causes(evidence)
-    if mistakes:  # what is seen comes before a match that may be an accident
+    if mistakes:  # what is seen is said in place of a match that may be an accident
         findings = (causes(evidence) if is_thin(evidence) else seen_slips(evidence))[:1]
-    doubted = bool(mistakes) and (bool(findings) or is_thin(evidence))
-    diagnosis = _diagnosis(verdict, mistakes, findings, doubted)
+    named = [] if findings else mistakes
+    diagnosis = _diagnosis(verdict, named, findings, doubted=bool(named) and is_thin(evidence))
 
     whole = part = None
     case = next((f"{a.test.title}:\n\n{a.failure}" for a in verdict.attempts if a.failure), "")

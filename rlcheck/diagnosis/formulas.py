@@ -8,6 +8,7 @@ import numpy as np
 from rlcheck.cases import METHOD_CALLS
 from rlcheck.diagnosis.algebra import Formula, Symbol
 from rlcheck.diagnosis.derivation import SETTLED, Place, flattened
+from rlcheck.diagnosis.differences import Difference
 from rlcheck.diagnosis.evidence import Failure, Finding
 from rlcheck.diagnosis.inputs import find, path_of, sweeps
 from rlcheck.diagnosis.notation import Notation, counted, indexed, letter, listed, number
@@ -48,7 +49,22 @@ def wrong_formulas(failure: Failure) -> Iterator[Finding]:
             where = setting(failure, f"{_entry(failure, place)} is:")
             note = OUTCOMES if "r(" in found.picture else legend(names, expected, yours)
             note += _about_the_row(failure, place)
+            if _is_a_bound(failure, yours) and expected.size > yours.size:
+                general = "returns a bound where a formula belongs, in the case below"
+                text = (
+                    f"A comparison, such as max or min, chose {names.formula(yours)} here. "
+                    "Check the value that it was compared with, and which of the two is kept."
+                )
+                found.differences = [Difference(general, text)]
             yield finding(found, where, failure, names, note)
+
+
+def _is_a_bound(failure: Failure, yours: Formula) -> bool:
+    """Whether a comparison chose a bare setting. The branch that lost is in no formula."""
+    symbols = yours.symbols()
+    is_bare = any(yours == Formula.of(each) and not each.place for each in symbols)
+    compared = [side for each in failure.recording["comparisons"] for side in each[:2]]
+    return is_bare and failure.recording["value"] in compared + failure.oddities.get("picked", [])
 
 
 def _unswept(failure: Failure) -> Iterator[Finding]:

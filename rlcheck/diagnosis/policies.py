@@ -19,7 +19,7 @@ def wrong_policy(evidence: Evidence) -> Iterator[Finding]:
     failures = [e for e in planned(evidence, 2) if np.ndim(e.check.expected.value) == 1]
     rows = [each.reply.value for each in failures]
     if any(len(e) > 2 and sum(e[0]) > 1 for e in rows) and all(e == e[:1] * len(e) for e in rows):
-        headline = "Yours returns the same row for every state, as when all rows are one list."
+        headline = "Yours returns the same row for every state, in the case below."
         yield Finding(headline, "", failures[0])
         return
     flawed = [found for each in failures for found in _not_a_policy(each)]

@@ -23,9 +23,16 @@ def refusal(failure: Failure) -> Iterator[Finding]:
     error = failure.reply.error
     if failure.check.expected.error:
         kind = failure.check.case.expected.__name__
-        instead = "goes on for ever" if failure.reply.stopped else "returns"
-        if failure.reply.error and not failure.reply.stopped:
+        if failure.reply.stopped:
+            instead = "runs until it is stopped"
+        elif error and error.trace:
             instead = "raises another error"
+        elif error and error.message.startswith(f"the function returned a {kind}."):
+            instead = "returns the error, as a value,"
+        elif error:  # it may be our own complaint about the result
+            instead = "fails in another way"
+        else:
+            instead = "returns"
         detail = f"It {instead} instead."
         yield Finding(f"Yours does not raise {kind} where it must.", detail, failure)
     elif error and not failure.reply.stopped and "refused" not in failure.oddities:

@@ -160,7 +160,10 @@ def _picture(columns: list[Column], factors: list[str]) -> str:
             for label, row in zip(LABELS, rows, strict=True)
         )
     if len(columns) > MOST_ROWS:
-        columns = [*[each for each in columns if each[2]][: MOST_ROWS - 1], ["...", "...", ""]]
+        # The outer factor and its brackets stay, or the rest would be read as the whole.
+        head, tail = (columns[:2], columns[-1:]) if any(factors) else ([], [])
+        marked = [each for each in columns[len(head) :] if each[2]]
+        columns = [*head, *marked[: MOST_ROWS - 1], ["...", "...", ""], *tail]
     width = max(len("expected"), *(len(each[0]) for each in columns))
     return "\n".join(
         f"  {'>' if mark else ' '} {left.ljust(width)}   {right}".rstrip()

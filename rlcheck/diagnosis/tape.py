@@ -80,6 +80,8 @@ class Tape:
             self.oddities["relative"] = []
         if name in ("int", "round", "floor", "around", "rint", "trunc"):
             return self._rounding(function)
+        if name in ("max", "min", "maximum", "minimum", "fmax", "fmin", "clip"):
+            return self._picking(twin(function))
         other = twin(function)
         if other is function:
             return self._following(function) if name in REPEATABLE else function
@@ -158,6 +160,15 @@ class Tape:
             return function(*arguments, **options)
 
         return rounded
+
+    def _picking(self, function: Any) -> Any:
+        def pick(*arguments: Any, **options: Any) -> Any:
+            result = function(*arguments, **options)
+            if arguments[1:] and isinstance(result, _REAL):
+                self.oddities["picked"] = [plain(result)]
+            return result
+
+        return pick
 
     def _calling(self, function: FunctionType) -> Any:
         """Another of the program's own functions."""

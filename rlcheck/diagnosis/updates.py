@@ -23,6 +23,7 @@ from rlcheck.diagnosis.skipping import way_of_skipping
 from rlcheck.diagnosis.timing import wrong_order, wrong_reads
 
 REVISIT = " With a new state for each visit, yours gets this episode right."
+ONLY_ACTION_0 = " In the updates that were compared, it lacks a value only when the action is 0."
 WHICH_STEPS = frozenset(["which steps are updated"])
 
 
@@ -160,7 +161,27 @@ def _different(
         verb = f"moves {old.name} towards" if found.towards else f"changes {old.name} by"
         where = setting(failure, f"{subject} {verb}:")
         note = legend(names, expected, yours) + REVISIT * failure.needs_a_revisit
+        if _lacks_only_action_0(failure) and _next_values(old) - new.formula.symbols():
+            note += ONLY_ACTION_0
         yield finding(found, where, failure, names, note)
+
+
+def _next_values(change: Change) -> set[Symbol]:
+    """The action values that it reads, besides the one that it changes."""
+    values = {each for each in change.formula.symbols() if each.name == change.entry.name}
+    return {each for each in values if each.place[1:]} - {change.entry}
+
+
+def _lacks_only_action_0(failure: Failure) -> bool:
+    """As when an action is tested for truth."""
+    lacking, present = list[int](), list[int]()
+    for right, made, _ in in_every_case(failure):
+        for old in right:
+            same = [new for new in of_entry(made, old.entry) if new.step == old.step]
+            for value in _next_values(old):
+                is_read = any(value in new.formula.symbols() for new in same)
+                (present if is_read else lacking).append(value.place[1])
+    return len(lacking) > 1 and not any(lacking) and len(present) > 1 and all(present)
 
 
 def _starts_at_last_visits(failure: Failure) -> bool:

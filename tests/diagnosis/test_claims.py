@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from rlcheck.diagnosis.conditions import shared_by
@@ -38,6 +39,35 @@ def replacing_td_lambda(V, episode, lam, alpha, gamma):
         V += alpha * (reward + gamma * V[episode.states[t + 1]] - V[s]) * E
     return V
 """
+RETURNS_THE_ERROR = """
+right = policy_evaluation
+def policy_evaluation(env, pi, gamma, theta):
+    if gamma == 1 and not env.always_ends(pi):
+        return ValueError("endless")
+    return right(env, pi, gamma, theta)
+"""
+BOUND = """
+def exponential_decay(start, end, decay_steps, t):
+    return max(end, start * (end / start / decay_steps) ** t)
+"""
+RARELY_EXPLORES = """
+def epsilon_greedy_action(q, epsilon, rng):
+    return random_action(q, rng) if rng.random() < epsilon / 1e4 else greedy_action(q)
+"""
+INDEX = """
+def n_step_q_learning_return(Q, episode, t, n, n_legal, gamma):
+    if n == 0 or t == len(episode):
+        return np.argmax(Q[episode.states[t], : n_legal[episode.states[t]]])
+    rest = n_step_q_learning_return(Q, episode, t + 1, n - 1, n_legal, gamma)
+    return episode.rewards[t] + gamma * rest
+"""
+BASELINE = """
+def n_step_tree_backup(env, Q, choose_action, n, pi, alpha, gamma):
+    def error(Q, episode, t):
+        s = episode.states[t]
+        return tree_backup_return(Q, episode, t, n, pi, gamma) - pi[s] @ Q[s]
+    return n_step_control(env, Q, choose_action, n, alpha, error)
+"""
 
 
 def said(explanation):
@@ -51,17 +81,38 @@ def said(explanation):
         ("02", "value_iteration", SKIPS_A_STATE, "exactly 0 to a state"),
         ("05", "lambda_weights", NORMALISED, "division by an expression in λ"),
         ("06", "meets_robbins_monro", NEVER, "returns False for every case"),
+        ("02", "policy_evaluation", RETURNS_THE_ERROR, "It returns the error"),
+        ("06", "exponential_decay", BOUND, "such as max or min, chose end"),
+        ("01", "epsilon_greedy_action", RARELY_EXPLORES, "in a sample of calls"),
+        ("09", "n_step_q_learning_return", INDEX, "the best action's index"),
+        ("09", "n_step_tree_backup", BASELINE, "yours α α ( ("),
     ],
-    ids=["one case", "never swept", "a sum", "one verdict"],
+    ids=[
+        "one case",
+        "never swept",
+        "a sum",
+        "one verdict",
+        "returned",
+        "bound",
+        "rare",
+        "index",
+        "α",
+    ],
 )
 def test_the_words_go_no_further_than_the_cases(diagnose, number, exercise, code, words):
     assert words in said(diagnose(number, exercise, code))
 
 
-def test_what_is_seen_comes_before_a_known_mistake_with_the_same_numbers(diagnose):
+def test_what_is_seen_replaces_a_known_mistake_with_the_same_numbers(diagnose):
     text = said(diagnose("05", "replacing_td_lambda", INTEGER_TRACES, catalogue=True))
     assert text.startswith("Yours stores fractions in an array of integers.")
-    assert "Another mistake could give the same numbers" in text
+    assert "match a solution" not in text
+
+
+def test_a_0_for_an_illegal_action_is_no_condition():
+    usual = [{"b": np.full((1, 2), 0.5), "n_legal": [2]}] * 30
+    assert shared_by([{"b": np.eye(1, 2), "n_legal": [1]}] * 4, usual, alone=False) is None
+    assert shared_by([{"b": np.eye(1, 2), "n_legal": [2]}] * 4, usual, alone=False) == "b holds a 0"
 
 
 def test_a_condition_needs_an_edge_and_several_cases():
