@@ -138,12 +138,19 @@ def setting(failure: Failure, text: str) -> str:
 
 
 def legend(names: Notation, *formulas: Formula) -> str:
-    """Which of the states in the formulas are the same."""
+    """Which of the states in the formulas are the same, and which values."""
     symbols = {each for formula in formulas for each in formula.symbols() if each.name != "rewards"}
     states = {each.place[0] for each in symbols if names.step_of(each) is not None}
     visits = ([k for k, each in enumerate(names.states) if each == state] for state in states)
     same = [" = ".join(indexed("S", k) for k in each[:4]) for each in sorted(visits) if each[1:]]
-    return f"Here {listed(same)}." if same else ""
+    text = f"Here {listed(same)}." if same else ""
+    for each in sorted(symbols):
+        if each.name == "Q" and each.place[1:] and {"Q", "pi"} <= names.arguments.keys():
+            row = names.legal_row(each)
+            if names.is_best(each) and row.count(max(row)) > 1:  # a recording cannot part them
+                tie = f"{names.symbol(each)} also stands for the actions that tie with it."
+                return f"{text} {tie}".strip()
+    return text
 
 
 def greedy_actions(names: Notation) -> str:

@@ -181,7 +181,7 @@ def _lacks_only_action_0(failure: Failure) -> bool:
             for value in _next_values(old):
                 is_read = any(value in new.formula.symbols() for new in same)
                 (present if is_read else lacking).append(value.place[1])
-    return len(lacking) > 1 and not any(lacking) and len(present) > 1 and all(present)
+    return len(lacking) > 1 and not any(lacking) and bool(present) and all(present)
 
 
 def _starts_at_last_visits(failure: Failure) -> bool:

@@ -68,6 +68,18 @@ def n_step_tree_backup(env, Q, choose_action, n, pi, alpha, gamma):
         return tree_backup_return(Q, episode, t, n, pi, gamma) - pi[s] @ Q[s]
     return n_step_control(env, Q, choose_action, n, alpha, error)
 """
+FALSY_ACTION = """
+def sarsa(env, Q, choose_action, alpha, gamma):
+    s, _ = env.reset()
+    a = choose_action(Q[s, : env.n_legal[s]])
+    while True:
+        s2, r, terminated, truncated, _ = env.step(a)
+        a2 = None if terminated else choose_action(Q[s2, : env.n_legal[s2]])
+        Q[s, a] += alpha * (r + gamma * (Q[s2, a2] if a2 else 0) - Q[s, a])
+        s, a = s2, a2
+        if terminated or truncated:
+            return Q
+"""
 
 
 def said(explanation):
@@ -85,7 +97,8 @@ def said(explanation):
         ("06", "exponential_decay", BOUND, "such as max or min, chose end"),
         ("01", "epsilon_greedy_action", RARELY_EXPLORES, "in a sample of calls"),
         ("09", "n_step_q_learning_return", INDEX, "the best action's index"),
-        ("09", "n_step_tree_backup", BASELINE, "yours α α ( ("),
+        ("09", "n_step_tree_backup", BASELINE, "α ("),
+        ("06", "sarsa", FALSY_ACTION, "only when the action is 0"),
     ],
     ids=[
         "one case",
@@ -97,6 +110,7 @@ def said(explanation):
         "rare",
         "index",
         "α",
+        "action 0",
     ],
 )
 def test_the_words_go_no_further_than_the_cases(diagnose, number, exercise, code, words):
