@@ -17,7 +17,7 @@ from autograder.course.kit import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These install packages, run the tests themselves, take minutes or name a cluster or a server.
 NOT_RUN = re.compile(
-    r"python -m pip |make |OTTER_ASSIGNMENTS=|.* --seeds 50|.* (--scheduler|canvas) "
+    r"python -m pip |make |OTTER_ASSIGNMENTS=|rlcourse audit --seeds|.* (--scheduler|canvas) "
     r"|rlcourse serve|ssh "  # these run until they are stopped
 )
 CANVAS = """\
